@@ -1,0 +1,1 @@
+"""Raw or tagged text to TOKENS."""

@@ -1,0 +1,115 @@
+"""Raw text of any length to batches of TOKENS."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Final
+
+import numpy as np
+import polars as pl
+
+from lexdim.annotate.features import form_index
+from lexdim.annotate.network import network
+from lexdim.annotate.tokenizer import Spans, tokenize
+from lexdim.arrays import MISSING, Flags, Integers
+from lexdim.english.words import Words, listed_forms
+from lexdim.tokens import NO_HEAD, Tokens, WordClass
+
+BATCH_CHARACTERS: Final = 400_000  # a sentence longer than this is cut where no pair is
+# Text after a batch, which the tokenizer sees so that it splits the batch as it would the whole.
+LOOKAHEAD: Final = 4_000
+DOCUMENT_BREAK: Final = "\n\n"
+LONGEST_WORD: Final = 64  # anything longer is a code or a sequence, and no content word
+
+
+@dataclass(frozen=True)
+class Annotated:
+    """TOKENS with their places in the text."""
+
+    tokens: Tokens
+    start: Integers
+    end: Integers
+    opens_sentence: Flags
+
+
+def annotate(
+    pieces: Iterable[str], *, lines: bool = False, batch_characters: int = BATCH_CHARACTERS
+) -> Iterator[Annotated]:
+    """Annotate the text that the pieces make when joined. They may be cut anywhere."""
+    text, done, position, size = "", 0, 0, batch_characters
+    for piece in pieces:
+        text, position, done = text[done:] + piece, position + done, 0
+        while len(text) - done > size + LOOKAHEAD:
+            window = text[done : done + size + LOOKAHEAD]
+            spans = tokenize(window, lines=lines)
+            inside = int(np.searchsorted(spans.start, size, side="right"))
+            openings = np.flatnonzero(spans.opens_sentence[1:inside])
+            if not len(openings) and size < BATCH_CHARACTERS:
+                size = min(2 * size, BATCH_CHARACTERS)
+                continue
+            count = int(openings[-1]) + 1 if len(openings) else _safe_cut(spans, inside)
+            if count:
+                yield _annotate(window, spans.head(count), position + done)
+            done += int(spans.start[count]) if count < inside else size
+            size = batch_characters
+    if len(spans := tokenize(text[done:], lines=lines)):
+        yield _annotate(text[done:], spans, position + done)
+
+
+def _safe_cut(spans: Spans, inside: int) -> int:
+    """How many tokens of an endless sentence to take, so that no word is parted from its head."""
+    if inside < 2:
+        return inside
+    word_class, _, head = network().parse(spans, form_index().find(spans.key))
+    linked = np.flatnonzero(head != NO_HEAD)
+    crossings = np.zeros(len(spans) + 1, int)
+    np.add.at(crossings, np.minimum(linked, head[linked]), 1)
+    np.add.at(crossings, np.maximum(linked, head[linked]), -1)
+    is_free = np.cumsum(crossings)[: inside - 1] == 0
+    # After a noun, the next words need the least of what went before.
+    quality = is_free * (1 + (word_class[: inside - 1] == WordClass.NOUN))
+    return inside - 1 - int(quality[::-1][:200].argmax())
+
+
+def _annotate(text: str, spans: Spans, position: int) -> Annotated:
+    form_ids = form_index().find(spans.key)
+    word_class, role, head = network().parse(spans, form_ids)
+    word_class[(spans.length > LONGEST_WORD) & spans.is_word] = WordClass.OTHER
+
+    tokens = Tokens.analyse(_forms(text, spans, form_ids), word_class, role, head)
+    return Annotated(tokens, spans.start + position, spans.end + position, spans.opens_sentence)
+
+
+def _forms(text: str, spans: Spans, form_ids: Integers) -> Words:
+    unlisted = np.flatnonzero(form_ids == MISSING)
+    if not len(unlisted):
+        return Words.listed(form_ids)
+    form_ids[unlisted] = len(listed_forms()) + np.arange(len(unlisted))
+    symbols = spans.symbols.tobytes()
+    places = zip(spans.first[unlisted].tolist(), spans.length[unlisted].tolist(), strict=True)
+    written = [symbols[first : first + length] for first, length in places]
+    forms = Words(form_ids, pl.Series([word.lower().decode("latin-1") for word in written]))
+    # One symbol stands for all other letters, so words that have it are read from the text.
+    foreign = unlisted[[not word.isascii() for word in written]]
+    if not len(foreign):
+        return forms
+    places = zip(spans.start[foreign].tolist(), spans.end[foreign].tolist(), strict=True)
+    written_out = [text[start:end].encode(errors="ignore").decode() for start, end in places]
+    return forms.replace(foreign, Words.written(pl.Series(written_out)))
+
+
+def annotate_documents(
+    texts: Sequence[str], *, lines: bool = False
+) -> Iterator[tuple[Integers, Annotated]]:
+    """Batches with each token's document, and with offsets from that document's start."""
+    lengths = np.fromiter(map(len, texts), np.int64, len(texts)) + len(DOCUMENT_BREAK)
+    ends = np.cumsum(lengths)
+    # Joining a few at a time keeps the copies small.
+    cuts = [0, *(np.flatnonzero(np.diff(ends // BATCH_CHARACTERS)) + 1).tolist(), len(texts)]
+    pieces = (DOCUMENT_BREAK.join([*texts[first:after], ""]) for first, after in pairwise(cuts))
+    for batch in annotate(pieces, lines=lines):
+        first, last = np.searchsorted(ends, batch.start[[0, -1]], side="right")
+        sizes = np.diff(np.searchsorted(batch.start, ends[first : last + 1]), prepend=0)
+        document = np.repeat(np.arange(first, last + 1), sizes)
+        origin = ends[document] - lengths[document]
+        yield document, replace(batch, start=batch.start - origin, end=batch.end - origin)

@@ -1,0 +1,69 @@
+"""A user's spaCy pipeline in place of lexdim's annotator."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import islice
+from typing import Any
+
+import polars as pl
+
+from lexdim.annotate.given import relations, tokens_from
+from lexdim.errors import LexdimError, import_extra
+from lexdim.tokens import NO_HEAD, Tokens
+
+_DOCUMENTS_AT_ONCE = 256
+
+
+@cache
+def pipeline(name: str) -> Any:
+    try:
+        return import_extra("spacy", "spacy").load(name, exclude=["ner"])
+    except OSError as error:
+        raise LexdimError(
+            f"spaCy has no pipeline {name!r}. Install it: python -m spacy download {name}"
+        ) from error
+
+
+def describe(name: str) -> str:
+    meta = pipeline(name).meta
+    return f"spaCy {meta['lang']}_{meta['name']} {meta['version']}"
+
+
+def annotate_with(name: str, texts: Iterable[tuple[str, str | None]]) -> Iterator[Tokens]:
+    """Annotate texts, each with its group. A pipeline without a parser gets roles from its tags."""
+    documents = pipeline(name).pipe(texts, as_tuples=True)
+    while batch := [(doc, group) for doc, group in islice(documents, _DOCUMENTS_AT_ONCE)]:
+        if batch := [(doc, group) for doc, group in batch if len(doc)]:
+            yield _tokens(name, batch)
+
+
+def _tokens(name: str, batch: list[tuple[Any, str | None]]) -> Tokens:
+    has_classes = any(doc.has_annotation("POS") for doc, _ in batch)
+    if not has_classes and not any(doc.has_annotation("TAG") for doc, _ in batch):
+        raise LexdimError(f"The spaCy pipeline {name!r} has no tagger, so it finds no adjectives.")
+    records: list[tuple[Any, ...]] = []
+    for doc, group in batch:
+        first = len(records)
+        records += [
+            (
+                token.text,
+                token.lemma_ or None,
+                token.pos_ if has_classes else token.tag_,
+                token.dep_,
+                NO_HEAD if token.head == token else first + token.head.i,
+                bool(token.is_sent_start),
+                token.text == "-"
+                and token.i > 0
+                and not token.whitespace_ + token.nbor(-1).whitespace_,
+                group,
+            )
+            for token in doc
+        ]
+    schema = dict.fromkeys(("form", "lemma", "tag", "relation"), str) | {
+        "parent": int, "opens_sentence": bool, "joins": bool, "group": str,
+    }  # fmt: skip
+    rows = pl.DataFrame(records, schema, orient="row")
+    rows = rows.with_columns(relation=relations(rows["relation"]))
+    if not any(doc.has_annotation("DEP") for doc, _ in batch):
+        rows = rows.drop("parent")
+    return tokens_from(rows, "ud" if has_classes else "penn")

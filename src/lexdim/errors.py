@@ -1,0 +1,28 @@
+"""The errors that a user can put right."""
+
+from collections.abc import Iterable
+from importlib import import_module
+from types import ModuleType
+
+
+class LexdimError(ValueError):
+    """Bad input. The message gives the place, the cause and the fix."""
+
+
+class LexdimWarning(UserWarning):
+    """Something that lexdim decided, and that the user should know."""
+
+
+def import_extra(module: str, extra: str) -> ModuleType:
+    try:
+        return import_module(module)
+    except ImportError as error:
+        raise LexdimError(
+            f'This needs {module}. In a clone of lexdim, run: pip install ".[{extra}]"'
+        ) from error
+
+
+def listing(names: Iterable[object], most: int = 12) -> str:
+    """Names for a message, cut short if they are many."""
+    shown = [str(name) for name in names]
+    return ", ".join(shown[:most]) + (f" and {len(shown) - most} more" if len(shown) > most else "")

@@ -1,0 +1,221 @@
+"""Finding and opening input: files, folders, globs, zip archives and fsspec URLs."""
+
+import codecs
+import hashlib
+import io
+import lzma
+import os
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import PurePosixPath
+from typing import IO, Any, Final
+
+from lexdim.errors import LexdimError
+
+Location = str | os.PathLike[str]
+
+# What the standard library raises for a truncated or corrupt archive.
+DAMAGE: Final = (EOFError, OSError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
+
+_COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "xz"}
+_NOT_DATA = re.compile(
+    r"(^|/)(\.|__MACOSX/|~\$|(thumbs\.db|desktop\.ini|(readme|licen[cs]e)(\.\w+)?)$)", re.IGNORECASE
+)
+_DIGESTED_BYTES = 1 << 18
+
+
+@dataclass(frozen=True)
+class Source:
+    """One file. `name` is for messages and results; `path` is its place in `filesystem`."""
+
+    name: str
+    path: str
+    size: int
+    filesystem: Any = field(compare=False, repr=False)
+    version: str  # changes whenever the file does
+    archive: "Source | None" = None
+
+    @property
+    def compression(self) -> str | None:
+        return _COMPRESSIONS.get(PurePosixPath(self.path).suffix.lower())
+
+    @property
+    def plain_name(self) -> PurePosixPath:
+        """The file's own name, less any ending for compression."""
+        name = PurePosixPath(PurePosixPath(self.path).name)
+        return name.with_suffix("") if self.compression else name
+
+    @property
+    def ending(self) -> str:
+        return self.plain_name.suffix.lower()
+
+    def open_raw(self) -> IO[bytes]:
+        if self.archive:
+            return _open_zip(self.archive).open(self.path)
+        stream: IO[bytes] = self.filesystem.open(self.path)
+        return stream
+
+    def decompress(self, raw: IO[bytes]) -> IO[bytes]:
+        from fsspec.compression import compr
+
+        stream: IO[bytes] = compr[self.compression](raw, mode="r")
+        return stream
+
+    @contextmanager
+    def open_text(
+        self, encoding: str, advance: Callable[[int], None] | None = None
+    ) -> Iterator[IO[str]]:
+        """The text with its line endings as they are. `advance` hears of bytes as they are read."""
+        with self.open_raw() as raw:
+            metered = io.BufferedReader(_Metered(raw, advance), 1 << 20) if advance else raw
+            try:
+                yield io.TextIOWrapper(self.decompress(metered), codec(encoding), newline="")
+            except UnicodeError as error:
+                raise self.undecodable(encoding) from error
+            except BrokenPipeError:
+                raise
+            except DAMAGE as error:
+                raise LexdimError(f"{self.name} is damaged or cut short ({error}).") from error
+
+    def read_text(self, encoding: str) -> str:
+        with self.open_text(encoding) as stream:
+            text = stream.read()
+        if "\0" in text:
+            raise self.undecodable(encoding)
+        return text
+
+    def undecodable(self, encoding: str) -> LexdimError:
+        with self.open_raw() as raw:
+            lines = codecs.iterdecode(self.decompress(raw), codec(encoding), "replace")
+            try:
+                line = next(
+                    (n for n, text in enumerate(lines, 1) if re.search("[\ufffd\0]", text)), 1
+                )
+            except UnicodeError:  # UTF-16 without a byte-order mark
+                line = 1
+        return LexdimError(
+            f"{self.name}, line {line}: this is not {encoding} text. If it is text, name its "
+            "encoding: --encoding cp1252 for most Windows files, utf-16 for Excel's Unicode Text."
+        )
+
+    def digest(self) -> str:
+        """Identifies the content, by its size and both its ends, whatever the file is called."""
+        with self.open_raw() as raw:
+            content = raw.read(_DIGESTED_BYTES)
+            if self.size > _DIGESTED_BYTES and not self.archive:
+                raw.seek(self.size - _DIGESTED_BYTES)
+                content += raw.read(_DIGESTED_BYTES)
+        return hashlib.sha256(b"%d " % self.size + content).hexdigest()[:20]
+
+
+class _Metered(io.RawIOBase):
+    def __init__(self, stream: IO[bytes], advance: Callable[[int], None]) -> None:
+        self._stream, self._advance = stream, advance
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._stream.read(len(buffer))
+        buffer[: len(data)] = data
+        self._advance(len(data))
+        return len(data)
+
+
+def codec(encoding: str) -> str:
+    """The codec for an encoding. UTF-8 may begin with a byte-order mark."""
+    try:
+        name = codecs.lookup(encoding).name
+        "".encode(name)  # refuses codecs that are not for text, such as base64
+    except LookupError:
+        raise LexdimError(
+            f"There is no encoding {encoding!r}. Try utf-8, cp1252 or utf-16."
+        ) from None
+    return "utf-8-sig" if name == "utf-8" else name
+
+
+def find_sources(locations: Iterable[Location]) -> list[Source]:
+    """The files that the locations name, in order, and each only once."""
+    found: dict[tuple[str, str], Source] = {}
+    for location in locations:
+        for file in _files_at(os.fspath(location)):
+            for source in _members(file) if file.path.lower().endswith(".zip") else [file]:
+                found.setdefault((_identity(file), (source.archive and source.path) or ""), source)
+    return list(found.values())
+
+
+def one_source(location: Location) -> Source:
+    sources = find_sources([location])
+    if len(sources) != 1:
+        raise LexdimError(f"{location} holds {len(sources)} files, where one is needed.")
+    return sources[0]
+
+
+def _identity(file: Source) -> str:
+    is_local = "file" in file.filesystem.protocol
+    return os.path.realpath(file.path) if is_local else file.filesystem.unstrip_protocol(file.path)
+
+
+def _files_at(location: str) -> list[Source]:
+    import fsspec
+
+    try:
+        # A local name may hold anything, even the "::" that fsspec reads as a chain of URLs.
+        filesystem, root = (
+            fsspec.url_to_fs(location)
+            if "://" in location
+            else (fsspec.filesystem("file"), os.path.abspath(os.path.expanduser(location)))  # noqa: PTH100, PTH111
+        )
+    except (ImportError, ValueError) as error:
+        raise LexdimError(f"Cannot open {location}: {error}") from error
+    # Names begin where the argument does. A URL's start and query may hold secrets.
+    shown = location.partition("?")[0].rpartition("/")[2] if "://" in location else location
+    if location and filesystem.exists(root):
+        matches = {root: shown.rstrip("/")}
+    else:
+        fixed = re.split(r"[^/]*[*?\[]", root)[0]
+        start = "" if "://" in location else re.split(r"[^/]*[*?\[]", location)[0]
+        globbed = filesystem.glob(root) if location else []
+        matches = {path: start + path.removeprefix(fixed) for path in sorted(globbed)}
+    if not matches:
+        raise FileNotFoundError(2, "No such file or folder", shown)
+    sources = [source for path, name in matches.items() for source in _walk(filesystem, path, name)]
+    if not sources:
+        raise LexdimError(f"{shown} holds no files to read.")
+    return sources
+
+
+def _walk(filesystem: Any, path: str, name: str) -> Iterator[Source]:
+    details = filesystem.info(path)
+    if details["type"] == "directory":
+        for child in sorted(filesystem.ls(path, detail=False)):
+            own_name = child.rstrip("/").rpartition("/")[2]
+            if child.rstrip("/") != path.rstrip("/") and not _NOT_DATA.search(own_name):
+                yield from _walk(filesystem, child, f"{name}/{own_name}".removeprefix("./"))
+    elif details["type"] == "file":
+        stamps = ("size", "mtime", "created", "ETag", "LastModified", "updated", "CRC")
+        version = " ".join(str(details[key]) for key in stamps if key in details)
+        yield Source(name, path, details["size"] or 0, filesystem, version)
+    else:
+        raise LexdimError(f"{name} is not a plain file. To read from a pipe, use standard input.")
+
+
+@lru_cache(maxsize=2)  # listing a large archive again for each member would take quadratic time
+def _open_zip(archive: Source) -> zipfile.ZipFile:
+    try:
+        return zipfile.ZipFile(archive.open_raw())
+    except zipfile.BadZipFile as error:
+        raise LexdimError(f"{archive.name} is damaged or cut short ({error}).") from error
+
+
+def _members(archive: Source) -> list[Source]:
+    return [
+        Source(f"{archive.name}/{m.filename}", m.filename, m.file_size, None, str(m.CRC), archive)
+        for m in sorted(_open_zip(archive).infolist(), key=lambda member: member.filename)
+        if not m.is_dir() and not _NOT_DATA.search(m.filename.removeprefix("./"))
+    ]

@@ -1,0 +1,1 @@
+"""Seeded recipes for the files in `src/lexdim/data`."""
