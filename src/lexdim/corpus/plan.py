@@ -1,0 +1,95 @@
+"""What each file of a corpus is to contribute."""
+
+import re
+import warnings
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+from lexdim.corpus.ngrams import NgramReader
+from lexdim.corpus.reader import EVERYTHING, Reader, Supplies
+from lexdim.corpus.recognize import recognize
+from lexdim.corpus.settings import Settings
+from lexdim.errors import LexdimError, LexdimWarning, listing
+from lexdim.files import Source
+
+# Files that come with corpora as downloaded, and hold no text.
+_COMPANIONS = re.compile(r"totalcounts|^bncHdr\.xml|^index\.html$|\.(dtd|xsd|rng|md5|sha256)$")
+
+
+@dataclass(frozen=True)
+class Input:
+    source: Source
+    reader: Reader
+    supplies: Supplies
+    incomplete: bool = False  # it belongs to a set of n-gram shards that lacks some
+
+
+def plan(sources: list[Source], settings: Settings) -> list[Input]:
+    """Recognize the files, and see that no text is counted twice."""
+    texts = [
+        source for source in sources if not _COMPANIONS.search(source.plain_name.name)
+    ] or sources
+    inputs = [Input(source, recognize(source, settings), EVERYTHING) for source in texts]
+    sets: defaultdict[NgramReader, list[Input]] = defaultdict(list)
+    for entry in inputs:
+        if isinstance(entry.reader, NgramReader):
+            sets[entry.reader].append(entry)
+    planned = [entry for entry in inputs if entry.reader not in sets]
+    _refuse_overlap(sets)
+
+    useful = {reader: files for reader, files in sets.items() if reader.supplies({reader.size})}
+    for reader, files in useful.items():
+        _refuse_two_editions(reader, files)
+        supplies, incomplete = (
+            reader.supplies({other.size for other in useful}),
+            _lacks_shards(reader, files),
+        )
+        planned += [replace(entry, supplies=supplies, incomplete=incomplete) for entry in files]
+    for reader in sets.keys() - useful.keys():
+        message = (
+            f"{sets[reader][0].source.name}: lexdim has no use for {reader.name}. It reads nodes, "
+            "arcs and biarcs, and the tagged 1-, 2- and 3-grams of versions 2 and 3."
+        )
+        if not planned:
+            raise LexdimError(message)
+        warnings.warn(message, LexdimWarning, stacklevel=2)
+    return planned
+
+
+def _refuse_overlap(sets: dict[NgramReader, list[Input]]) -> None:
+    first_of_size: dict[int, NgramReader] = {}
+    for reader in sets:
+        if not reader.supplies({reader.size}):
+            continue
+        other = next((r for r in first_of_size.values() if r.family != reader.family), None)
+        if (other := other or first_of_size.setdefault(reader.size, reader)) != reader:
+            raise LexdimError(
+                f"{sets[other][0].source.name} ({other.name}) and {sets[reader][0].source.name} "
+                f"({reader.name}) count the same books. Build from one of them."
+            )
+
+
+def _refuse_two_editions(reader: NgramReader, files: list[Input]) -> None:
+    seen: dict[str, Input] = {}
+    edition = None
+    for entry in files:
+        if shard := reader.shard(entry.source):
+            first, edition = next(iter(seen.values()), entry), edition or shard.edition
+            if shard.name in seen or shard.edition != edition:
+                raise LexdimError(
+                    f"{seen.get(shard.name, first).source.name} and {entry.source.name} count the same "
+                    "text twice. Choose either the plain or the extended set, of one sub-corpus."
+                )
+            seen[shard.name] = entry
+
+
+def _lacks_shards(reader: NgramReader, files: list[Input]) -> bool:
+    shards = [shard for entry in files if (shard := reader.shard(entry.source))]
+    present = {shard.name for shard in shards}
+    missing = [name for name in (shards[0].expected if shards else ()) if name not in present]
+    if missing and not reader.settings.allow_incomplete:
+        raise LexdimError(
+            f"The {reader.name} set of {files[0].source.name} is incomplete: it lacks shards "
+            f"{listing(missing, 5)}, which skews every word. Add them, or use --allow-incomplete."
+        )
+    return bool(missing)

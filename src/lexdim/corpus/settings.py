@@ -1,0 +1,87 @@
+"""How a corpus is to be read."""
+
+import re
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from typing import Final
+
+from lexdim.annotate.tagsets import tagsets
+from lexdim.errors import LexdimError, listing
+from lexdim.files import Source, codec
+
+UNITS: Final = ("file", "paragraph", "line")
+_FILE_GROUPINGS = ("folder", "file", "prefix")
+_YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
+
+
+def check_unit(unit: str) -> None:
+    if unit not in UNITS:
+        raise LexdimError(f"There is no unit {unit!r}. Choose from {listing(UNITS)}.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """The options of `build` that can change its counts."""
+
+    format: str | None = None
+    unit: str = "file"
+    encoding: str = "utf-8"
+    column: str | None = None
+    tagset: str | None = None
+    fields: str | None = None
+    spacy: str | None = None
+    group_by: str | None = None
+    years: str | None = None
+    skip_bad: bool = False
+    allow_incomplete: bool = False
+
+    def __post_init__(self) -> None:
+        check_unit(self.unit)
+        codec(self.encoding)
+        if self.tagset and self.tagset not in tagsets():
+            raise LexdimError(
+                f"There is no tag set {self.tagset!r}. Choose from {listing(tagsets())}."
+            )
+        if self.years:
+            self._year_ranges()
+
+    @property
+    def group_field(self) -> str | None:
+        """The metadata field that names the groups, unless the files' names do."""
+        return None if self.group_by in _FILE_GROUPINGS else self.group_by
+
+    def file_group(self, source: Source) -> str | None:
+        if self.group_by == "folder":
+            inner = PurePosixPath(source.path).parent.name
+            return inner or (source.archive.plain_name.stem if source.archive else None)
+        if self.group_by == "prefix":
+            return re.split(r"[-_ .]", source.plain_name.name)[0]
+        return source.plain_name.stem if self.group_by == "file" else None
+
+    def group_name(self, value: str | None) -> str | None:
+        """The group for a value: itself, or with `years` the range that its year falls in."""
+        if not value or not self.years:
+            return value or None
+        if not (match := _YEAR.search(value)):
+            return None
+        year = int(match[0])
+        if self.years.isdigit():
+            first = year - year % int(self.years)
+            ranges = [(first, first + int(self.years) - 1)]
+        else:
+            ranges = self._year_ranges()
+        names = (f"{a}-{b}" if a < b else str(a) for a, b in ranges if a <= year <= b)
+        return next(names, None)
+
+    def _year_ranges(self) -> list[tuple[int, int]]:
+        years = (self.years or "").replace(" ", "")
+        ranges = sorted((int(a), int(b)) for a, b in re.findall(r"(\d{4})-(\d{4})", years))
+        edges = [edge for first, last in ranges for edge in (first, last + 0.5)]
+        if not re.fullmatch(r"[1-9]\d{0,2}|\d{4}-\d{4}(,\d{4}-\d{4})*", years) or edges != sorted(
+            edges
+        ):
+            raise LexdimError(
+                f"Cannot read the years {self.years!r}. Give a width, such as 10, or ranges that "
+                "do not overlap, such as 1900-1949,1950-1999."
+            )
+        return ranges

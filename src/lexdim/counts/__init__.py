@@ -1,0 +1,1 @@
+"""TOKENS to COUNTS: tallying, adding, storing, and mapping over shards."""
