@@ -23,21 +23,17 @@ def distinct(strings: pl.Series) -> tuple[pl.Series, Integers]:
     return values, strings.cast(pl.Enum(values)).to_physical().to_numpy()
 
 
-def search(sorted_strings: pl.Series, sought: pl.Series) -> Integers:
-    """The position of each sought string, or MISSING."""
-    if sorted_strings.is_empty() or sought.is_empty():
-        return np.full(len(sought), MISSING)
-    nearest = sorted_strings.search_sorted(sought).to_numpy().astype(np.intp)
-    np.minimum(nearest, len(sorted_strings) - 1, out=nearest)
-    return np.where((sorted_strings.gather(nearest) == sought).to_numpy(), nearest, MISSING)
-
-
 def take(values: Floats, rows: Integers) -> Floats:
     """The values at these rows, and NaN for MISSING."""
     found = np.full(rows.shape + values.shape[1:], np.nan, values.dtype)
     known = rows != MISSING
     found[known] = values[rows[known]]
     return found
+
+
+def column_at(column: pl.Series, rows: Integers) -> pl.Series:
+    """The values at these rows, and null for MISSING."""
+    return column.gather(pl.Series(rows).scatter(np.flatnonzero(rows == MISSING), None))
 
 
 def ratio(numerator: Floats | Integers, denominator: Floats | Integers) -> Floats:

@@ -1,6 +1,6 @@
 """The errors that a user can put right."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from importlib import import_module
 from types import ModuleType
 
@@ -11,6 +11,12 @@ class LexdimError(ValueError):
 
 class LexdimWarning(UserWarning):
     """Something that lexdim decided, and that the user should know."""
+
+
+def check_choice(what: str, chosen: str, choices: Collection[str]) -> str:
+    if chosen not in choices:
+        raise LexdimError(f"There is no {what} {chosen!r}. Choose from {listing(choices, 20)}.")
+    return chosen
 
 
 def import_extra(module: str, extra: str) -> ModuleType:

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import IO, Any, Final
 
 from lexdim.errors import LexdimError
@@ -22,9 +22,23 @@ Location = str | os.PathLike[str]
 # What the standard library raises for a truncated or corrupt archive.
 DAMAGE: Final = (EOFError, OSError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
 
+UNITS: Final = ("file", "paragraph", "line")  # what one text of a text file can be
+LONGEST_TEXT: Final = 500_000_000  # characters that are scored as one document
+
 _COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "xz"}
 _NOT_DATA = re.compile(
     r"(^|/)(\.|__MACOSX/|~\$|(thumbs\.db|desktop\.ini|(readme|licen[cs]e)(\.\w+)?)$)", re.IGNORECASE
+)
+# PDF, Office and zip, gzip, xz, zstd, PNG and JPEG.
+_BINARY = (
+    b"%PDF",
+    b"PK\x03\x04",
+    b"\xd0\xcf\x11",
+    b"\x1f\x8b",
+    b"\xfd7zXZ",
+    b"\x28\xb5\x2f\xfd",
+    b"\x89PNG",
+    b"\xff\xd8\xff",
 )
 _DIGESTED_BYTES = 1 << 18
 
@@ -54,6 +68,13 @@ class Source:
     def ending(self) -> str:
         return self.plain_name.suffix.lower()
 
+    @property
+    def local_path(self) -> Path | None:
+        """The file on this machine that holds it, if there is one."""
+        if self.archive:
+            return self.archive.local_path
+        return Path(self.path).resolve() if "file" in self.filesystem.protocol else None
+
     def open_raw(self) -> IO[bytes]:
         if self.archive:
             return _open_zip(self.archive).open(self.path)
@@ -68,13 +89,17 @@ class Source:
 
     @contextmanager
     def open_text(
-        self, encoding: str, advance: Callable[[int], None] | None = None
+        self,
+        encoding: str,
+        advance: Callable[[int], None] | None = None,
+        *,
+        newline: str | None = "",
     ) -> Iterator[IO[str]]:
-        """The text with its line endings as they are. `advance` hears of bytes as they are read."""
+        """The text, in which a fault is a LexdimError. `advance` hears of bytes as they are read."""
         with self.open_raw() as raw:
             metered = io.BufferedReader(_Metered(raw, advance), 1 << 20) if advance else raw
             try:
-                yield io.TextIOWrapper(self.decompress(metered), codec(encoding), newline="")
+                yield io.TextIOWrapper(self.decompress(metered), codec(encoding), newline=newline)
             except UnicodeError as error:
                 raise self.undecodable(encoding) from error
             except BrokenPipeError:
@@ -83,13 +108,32 @@ class Source:
                 raise LexdimError(f"{self.name} is damaged or cut short ({error}).") from error
 
     def read_text(self, encoding: str) -> str:
-        with self.open_text(encoding) as stream:
-            text = stream.read()
-        if "\0" in text:
-            raise self.undecodable(encoding)
+        """The text as Python's `open` reads it, with every line ending a newline."""
+        with self.open_text(encoding, newline=None) as stream:
+            text = stream.read(LONGEST_TEXT + 1)
+        if len(text) > LONGEST_TEXT:
+            raise LexdimError(
+                f"{self.name} is over {LONGEST_TEXT:,} characters, the limit for one text. "
+                "Split it with --unit paragraph or --unit line."
+            )
+        self.check_text(text, encoding)
         return text
 
+    def check_text(self, text: str, encoding: str) -> None:
+        """UTF-16 and some binary files are valid UTF-8, but full of zero bytes."""
+        if "\0" in text or text.startswith("%PDF"):
+            raise self.undecodable(encoding)
+
+    def refuse_binary(self, start: bytes) -> None:
+        if start.startswith(_BINARY) or start[257:262] == b"ustar":
+            raise LexdimError(
+                f"{self.name} is not plain text, or has the wrong ending. Save documents as .txt; "
+                "lexdim opens archives that end in .gz, .bz2, .xz and .zip."
+            )
+
     def undecodable(self, encoding: str) -> LexdimError:
+        with self.open_raw() as raw:
+            self.refuse_binary(self.decompress(raw).read(300))
         with self.open_raw() as raw:
             lines = codecs.iterdecode(self.decompress(raw), codec(encoding), "replace")
             try:
@@ -139,26 +183,25 @@ def codec(encoding: str) -> str:
     return "utf-8-sig" if name == "utf-8" else name
 
 
-def find_sources(locations: Iterable[Location]) -> list[Source]:
+def find_sources(locations: Location | Iterable[Location | Source]) -> list[Source]:
     """The files that the locations name, in order, and each only once."""
     found: dict[tuple[str, str], Source] = {}
-    for location in locations:
-        for file in _files_at(os.fspath(location)):
+    for location in [locations] if isinstance(locations, str | os.PathLike) else locations:
+        for file in [location] if isinstance(location, Source) else _files_at(os.fspath(location)):
             for source in _members(file) if file.path.lower().endswith(".zip") else [file]:
                 found.setdefault((_identity(file), (source.archive and source.path) or ""), source)
     return list(found.values())
 
 
 def one_source(location: Location) -> Source:
-    sources = find_sources([location])
+    sources = find_sources(location)
     if len(sources) != 1:
         raise LexdimError(f"{location} holds {len(sources)} files, where one is needed.")
     return sources[0]
 
 
 def _identity(file: Source) -> str:
-    is_local = "file" in file.filesystem.protocol
-    return os.path.realpath(file.path) if is_local else file.filesystem.unstrip_protocol(file.path)
+    return str(file.local_path or file.filesystem.unstrip_protocol(file.path))
 
 
 def _files_at(location: str) -> list[Source]:

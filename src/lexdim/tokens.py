@@ -94,9 +94,12 @@ class Tokens:
             lemma = lemma.replace(given, Words.written(corpus_lemma.gather(given)))
             # The corpus may know a comparative that the table of forms does not.
             given = given[is_adjective[given] & (lemma.ids[given] != form.ids[given])]
-            written, plain = form[given].strings(), lemma[given].strings()
-            is_shorter = plain.str.len_chars() < written.str.len_chars()
-            graded[given] = (written.str.contains("e(r|st)$") & is_shorter).to_numpy()
+            graded[given] = [
+                written.endswith(("er", "est")) and len(plain) < len(written)
+                for written, plain in zip(
+                    form[given].strings(), lemma[given].strings(), strict=True
+                )
+            ]
         return cls(form, lemma, word_class, graded, role, head, weight, group)
 
     def __len__(self) -> int:

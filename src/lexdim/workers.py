@@ -1,11 +1,16 @@
 """Worker processes, which need no main guard and work from notebooks."""
 
 import signal
-from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, Executor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager
+from typing import Any, TypeVar
 
 from lexdim.errors import LexdimError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 MOST_WORKERS = 1024
 _ONE_THREAD = dict.fromkeys(("POLARS_MAX_THREADS", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), "1")
@@ -22,18 +27,48 @@ def worker_count(workers: int | None) -> int:
     return workers
 
 
-@contextmanager
-def processes(workers: int) -> Iterator[Executor]:
+_task: Any = None  # in a worker: sent once, since it may hold a whole lexicon
+
+
+def _start_worker(task: Callable[[Any], Any] | None) -> None:
+    global _task
+    _task = task
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+
+
+def _run_task(item: Any) -> Any:
+    return _task(item)
+
+
+def map_in_order(
+    task: Callable[[Item], Result], items: Iterable[Item], workers: int
+) -> Iterator[Result]:
+    """Like `map`, and just as lazy but for a few items that are under way."""
+    if workers == 1:
+        yield from map(task, items)
+        return
+    with processes(workers, task) as pool:
+        running: deque[Future[Result]] = deque()
+        for item in items:
+            running.append(pool.submit(_run_task, item))
+            if len(running) > 2 * workers:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+
+
+def start_pool(workers: int, task: Callable[[Any], Any] | None = None) -> Any:
     from loky import ProcessPoolExecutor
 
-    # Ctrl-C is the parent's to handle. The time-out ends workers whose parent was killed.
-    pool = ProcessPoolExecutor(
-        workers,
-        timeout=60,
-        initializer=signal.signal,
-        initargs=(signal.SIGINT, signal.SIG_IGN),
-        env=_ONE_THREAD,
+    # The time-out ends idle workers, and those whose parent was killed.
+    return ProcessPoolExecutor(
+        workers, timeout=20, initializer=_start_worker, initargs=(task,), env=_ONE_THREAD
     )
+
+
+@contextmanager
+def processes(workers: int, task: Callable[[Any], Any] | None = None) -> Iterator[Executor]:
+    pool = start_pool(workers, task)
     try:
         yield pool
     except BrokenExecutor as error:

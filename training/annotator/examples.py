@@ -80,7 +80,7 @@ def _examples(table: pl.DataFrame) -> Examples:
     offset = head - within
     form = features.form_index().find(spans.key)
     word_class = CLASS_OF_TAG[tag]
-    is_quantifier = are_quantifiers(Words.listed(np.maximum(form, 0)))
+    is_quantifier = are_quantifiers(Words(np.maximum(form, 0)))
     is_adjective = word_class == WordClass.ADJECTIVE
 
     verdict = word_class.copy()

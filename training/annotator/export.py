@@ -82,7 +82,7 @@ def main() -> None:
     student.load_state_dict(torch.load(work_folder() / "student.pt"))
     network.FOLDER.mkdir(exist_ok=True)
 
-    packed = pack(Words.listed(ids).strings())
+    packed = pack(Words(ids).series())
     embedded = student.embed(torch.arange(len(ids)), torch.from_numpy(features.affixes(*packed)))
     for name, table in {
         "keys": keys_of(*packed),

@@ -1,12 +1,10 @@
-"""Label corpus text with the teacher: `python -m training.annotator.silver FIRST LAST`.
+"""Label corpus text with the teacher: `python -m training.annotator.silver`.
 
-Each numbered part is a seeded sample of its own, so parts can be made in any order, by any number
-of processes, and a finished one is never made again.
+Each numbered part is a seeded sample of its own, and a finished one is never made again.
 """
 
 import lzma
 import random
-import sys
 
 import numpy as np
 import polars as pl
@@ -19,6 +17,7 @@ from training.folders import SEED, work_folder
 
 PART_WORDS = 100_000
 PARTS = 100
+LABELLED_PARTS = (*range(27), *range(50, 58))  # each takes a core about a minute
 # Shares favour the varied, adjective-rich genres that users bring and the corpus is short of.
 GENRE_SHARES = {
     "fiction": 22,
@@ -84,13 +83,13 @@ def _label(teacher: Teacher, paragraphs: pl.Series) -> pl.DataFrame:
     return pl.DataFrame(rows)
 
 
-def main(first: int, last: int) -> None:
+def main() -> None:
     torch.set_num_threads(1)
     paragraphs = sampled_paragraphs()
     teacher = Teacher()
     teacher.load_state_dict(torch.load(work_folder() / "teacher.pt"))
     teacher.eval().bfloat16()
-    for part in range(first, last + 1):
+    for part in LABELLED_PARTS:
         path = work_folder() / f"silver-{part:03}.parquet"
         if not path.exists():
             _label(teacher, paragraphs.filter(part=part)["text"]).write_parquet(
@@ -101,4 +100,4 @@ def main(first: int, last: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]), int(sys.argv[2]))
+    main()

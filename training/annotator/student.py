@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from lexdim.annotate.features import AFFIX_BITS, GAP, WINDOW, Shape
 from lexdim.annotate.network import SHAPE_WIDTH, WIDTH, Verdict
-from lexdim.english.words import listed_forms
+from lexdim.english.words import listed_count
 from lexdim.tokens import WordClass
 from training.annotator.examples import (
     IGNORED,
@@ -24,7 +24,7 @@ from training.annotator.word_types import word_types
 from training.folders import SEED, work_folder
 from training.treebanks import open_treebanks
 
-EPOCHS = 16
+EPOCHS = 24
 GOLD_REPEATS = 3
 BATCH_SENTENCES = 256
 FREE_EMBEDDINGS = 12_000  # the commonest forms, which occur often enough to learn their own quirks
@@ -143,7 +143,7 @@ def main(epochs: int = EPOCHS) -> None:
     gold, held_out = map(gold_examples, open_treebanks())
     examples = Examples.joined([gold] * GOLD_REPEATS + silver_examples())
     ids, type_features = word_types()
-    rank_of_form = np.full(len(listed_forms()) + 1, -1)
+    rank_of_form = np.full(listed_count() + 1, -1)
     rank_of_form[ids] = np.arange(len(ids))
 
     student = Student(type_features)

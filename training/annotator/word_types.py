@@ -5,7 +5,7 @@ import polars as pl
 import spacy
 
 from lexdim.annotate.features import form_index
-from lexdim.english.words import Words, form_property, listed_forms
+from lexdim.english.words import Words, form_property, listed_count, listed_forms
 from training.corpus import form_counts, tokenized
 from training.english.inflection import Dictionary
 from training.folders import work_folder
@@ -18,13 +18,17 @@ def word_types() -> tuple[np.ndarray, np.ndarray]:
     """The embedded forms' ids, commonest first, and a row of features for each."""
     path = work_folder() / "word-types.npz"
     if not path.exists():
-        table = listed_forms().to_frame().join(form_counts(), "form", "left", maintain_order="left")
+        table = (
+            listed_forms()
+            .words.to_frame()
+            .join(form_counts(), "form", "left", maintain_order="left")
+        )
         count, capitalized = (
             table[name].fill_null(0).to_numpy() for name in ("count", "capitalized")
         )
         # A capital gives a name away, so rows go to other words first.
         ids = np.argsort(-(count - 0.9 * capitalized), kind="stable")[:EMBEDDED]
-        forms = Words.listed(ids).strings().to_list()
+        forms = Words(ids).strings()
         vocabulary = spacy.load("en_core_web_lg").vocab
         vectors = np.array([vocabulary[form].vector for form in forms])
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-6
@@ -39,13 +43,13 @@ def word_types() -> tuple[np.ndarray, np.ndarray]:
         np.savez(path, forms=np.array(forms), features=features.astype(np.float16))
     stored = np.load(path)
     ids = Words.of(pl.Series(stored["forms"])).ids
-    is_listed = ids < len(listed_forms())
+    is_listed = ids < listed_count()
     return ids[is_listed], stored["features"][is_listed].astype(np.float32)
 
 
 def _neighbours(ids: np.ndarray) -> np.ndarray:
     """How often each of the commonest words stands just before, and just after, each form."""
-    rank = np.full(len(listed_forms()) + 1, len(ids))
+    rank = np.full(listed_count() + 1, len(ids))
     rank[ids] = np.arange(len(ids))
     counts = np.zeros((2, len(ids) + 1, NEIGHBOURS + 1))
     for spans in tokenized():

@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 import polars as pl
-from wordfreq import available_languages, get_frequency_dict
+from wordfreq import get_frequency_dict
 
-from lexdim.english import morphology, words
+from lexdim.english import language, morphology, words
 from lexdim.english.folding import fold
 from lexdim.english.lists import word_list
 from training.corpus import form_counts
@@ -16,7 +16,7 @@ from training.english.spelling import american
 MAPPINGS = ("noun", "verb", "adjective", "adverb", "spelling")
 LISTS = ("quantifiers", "degree-modifiers", "headline-words", "abbreviations")
 LEAST_COUNT = 5  # in the corpus; four times as many for what is mostly a name or a number
-OTHER_LANGUAGES = "ca cs da de es fi fil fr hu id is it lt lv nb nl pl pt ro sh sk sl sv tr vi"
+OTHER_LANGUAGES = "cs da de es fi fr hu id it nl pl pt ro sv tr vi"
 
 
 def _chosen_forms(dictionary: Dictionary) -> set[str]:
@@ -57,8 +57,8 @@ def _analyse(forms: set[str], dictionary: Dictionary) -> dict[str, dict[str, str
     return analyses
 
 
-def _englishness(forms: list[str]) -> np.ndarray:
-    """Tenths of the log ratio of a form's frequency in English to its highest elsewhere."""
+def _foreignness(forms: list[str]) -> np.ndarray:
+    """Tenths of the log ratio of each form's frequency in each other language to that in English."""
 
     def log_frequencies(language: str, size: str) -> np.ndarray:
         frequencies = get_frequency_dict(language, size)
@@ -68,11 +68,11 @@ def _englishness(forms: list[str]) -> np.ndarray:
         summed = dict(table.group_by("form").sum().iter_rows())
         return np.log10([summed.get(form, 0) + 3e-7 for form in forms])
 
-    languages = set(OTHER_LANGUAGES.split()) & set(available_languages("small"))
-    elsewhere = np.max([log_frequencies(language, "small") for language in languages], axis=0)
-    return (
-        np.clip(10 * (log_frequencies("en", "large") - elsewhere), -30, 20).round().astype(np.int8)
-    )
+    elsewhere = np.array([log_frequencies(name, "small") for name in OTHER_LANGUAGES.split()])
+    ratios = 10 * (elsewhere - log_frequencies("en", "large")).T
+    ratios[[not re.search("[a-z]", form) for form in forms]] = 0
+    # Steps of five lose nothing that matters, and the file compresses to a third.
+    return (5 * np.round(ratios.clip(-20, language.ONE_WORD) / 5)).astype(np.int8, order="C")
 
 
 def _write(analyses: dict[str, dict[str, str]]) -> None:
@@ -86,9 +86,9 @@ def _write(analyses: dict[str, dict[str, str]]) -> None:
         {"form": forms}
         | steps
         | {"quantifier": pl.Series(map(morphology.is_quantifier, forms)).cast(pl.Int8)}
-        | {"englishness": _englishness(forms)}
     ).write_parquet(words.FORMS_FILE, compression_level=19, row_group_size=len(forms))
     words.listed_forms.cache_clear()
+    words.listed_count.cache_clear()
     words.form_property.cache_clear()
 
 
@@ -99,10 +99,13 @@ def main() -> None:
     # Compounds that the dictionary left alone go by their parts, as unlisted ones do.
     for name in MAPPINGS:
         compounds = [form for form in analyses if "-" in form and analyses[form][name] == form]
-        for form, result in zip(compounds, morphology.guess(compounds, name), strict=True):
+        for form, result in zip(
+            compounds, [morphology.guess(form, name) for form in compounds], strict=True
+        ):
             analyses[form][name] = result
             analyses.setdefault(result, dict.fromkeys(MAPPINGS, result))
     _write(analyses)
+    np.save(language.FILE, _foreignness(sorted(analyses)))
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from lexdim.annotate.features import form_index
 from lexdim.annotate.network import network
 from lexdim.annotate.tokenizer import Spans, tokenize
 from lexdim.arrays import MISSING, Flags, Integers
-from lexdim.english.words import Words, listed_forms
+from lexdim.english.words import Words, listed_count
 from lexdim.tokens import NO_HEAD, Tokens, WordClass
 
 BATCH_CHARACTERS: Final = 400_000  # a sentence longer than this is cut where no pair is
@@ -83,12 +83,12 @@ def _annotate(text: str, spans: Spans, position: int) -> Annotated:
 def _forms(text: str, spans: Spans, form_ids: Integers) -> Words:
     unlisted = np.flatnonzero(form_ids == MISSING)
     if not len(unlisted):
-        return Words.listed(form_ids)
-    form_ids[unlisted] = len(listed_forms()) + np.arange(len(unlisted))
+        return Words(form_ids)
+    form_ids[unlisted] = listed_count() + np.arange(len(unlisted))
     symbols = spans.symbols.tobytes()
     places = zip(spans.first[unlisted].tolist(), spans.length[unlisted].tolist(), strict=True)
     written = [symbols[first : first + length] for first, length in places]
-    forms = Words(form_ids, pl.Series([word.lower().decode("latin-1") for word in written]))
+    forms = Words(form_ids, [word.lower().decode("latin-1") for word in written])
     # One symbol stands for all other letters, so words that have it are read from the text.
     foreign = unlisted[[not word.isascii() for word in written]]
     if not len(foreign):

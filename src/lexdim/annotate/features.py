@@ -36,7 +36,7 @@ _SALTS = np.arange(1, len(_SUFFIX_LENGTHS) + 2, dtype=np.uint64) << np.uint64(56
 
 @cache
 def form_keys() -> Keys:
-    return keys_of_words(listed_forms())
+    return keys_of_words(listed_forms().words)
 
 
 @cache

@@ -34,10 +34,10 @@ def annotate_with(name: str, texts: Iterable[tuple[str, str | None]]) -> Iterato
     documents = pipeline(name).pipe(texts, as_tuples=True)
     while batch := [(doc, group) for doc, group in islice(documents, _DOCUMENTS_AT_ONCE)]:
         if batch := [(doc, group) for doc, group in batch if len(doc)]:
-            yield _tokens(name, batch)
+            yield tokens_of(name, batch)
 
 
-def _tokens(name: str, batch: list[tuple[Any, str | None]]) -> Tokens:
+def tokens_of(name: str, batch: list[tuple[Any, str | None]]) -> Tokens:
     has_classes = any(doc.has_annotation("POS") for doc, _ in batch)
     if not has_classes and not any(doc.has_annotation("TAG") for doc, _ in batch):
         raise LexdimError(f"The spaCy pipeline {name!r} has no tagger, so it finds no adjectives.")

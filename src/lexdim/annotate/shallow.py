@@ -7,11 +7,10 @@ import re
 from functools import cache
 
 import numpy as np
-import polars as pl
 
 from lexdim.arrays import Flags, Integers
 from lexdim.english.lists import word_lines
-from lexdim.english.words import Words, listed_forms
+from lexdim.english.words import Words, listed_count
 from lexdim.tokens import NO_HEAD, Role
 
 # Punctuation, other, proper noun, noun, verb, adjective, adverb; `cues.txt` has further letters.
@@ -39,10 +38,10 @@ _PREDICATE = re.compile(
 @cache
 def _cue_tables() -> tuple[Integers, Integers]:
     """The cue of each form, and the letter for each cue in each word class."""
-    cue_of_form = np.zeros(len(listed_forms()) + 1, np.uint8)
+    cue_of_form = np.zeros(listed_count() + 1, np.uint8)
     letters = np.tile(_LETTER_OF_CLASS, (128, 1))
     for cue, *forms in word_lines("cues"):
-        words = Words.of(pl.Series(forms))
+        words = Words.of(forms)
         cue_of_form[words.ids[~words.is_unlisted()]] = ord(cue)
         letters[
             ord(cue), np.isin(_LETTER_OF_CLASS, list(_CLASSES_OF_CUE.get(cue, "x").encode()))

@@ -10,9 +10,10 @@ import polars as pl
 from lexdim.annotate.given import tokens_from
 from lexdim.arrays import distinct
 from lexdim.corpus.blocks import Block
-from lexdim.corpus.reader import EVERYTHING, Batch, BlockReader
+from lexdim.corpus.reader import Batch, BlockReader
 from lexdim.corpus.vertical import unescape
-from lexdim.errors import LexdimError, listing
+from lexdim.errors import check_choice
+from lexdim.rates import EVERYTHING
 
 _METADATA = {
     "id": r"<bncDoc[^>]*id=[\"']([^\"']*)",
@@ -35,8 +36,8 @@ class Bnc(BlockReader):
 
     def read(self, blocks: Iterator[Block]) -> Iterator[Batch]:
         field, group = self.settings.group_field, None
-        if field and field not in _METADATA:
-            raise LexdimError(f"The BNC has no field {field!r}. Choose from {listing(_METADATA)}.")
+        if field:
+            check_choice("BNC field", field, _METADATA)
         for block in blocks:
             text = block.text()
             if block.ends_file and not text.rstrip().endswith("</bncDoc>"):

@@ -9,8 +9,9 @@ import polars as pl
 from lexdim.annotate.given import relations, tokens_from
 from lexdim.annotate.tagsets import best_tagset
 from lexdim.corpus.blocks import Block
-from lexdim.corpus.reader import EVERYTHING, Batch, BlockReader, CarriedField
+from lexdim.corpus.reader import Batch, BlockReader, CarriedField
 from lexdim.corpus.settings import Settings
+from lexdim.rates import EVERYTHING
 from lexdim.tokens import NO_HEAD
 
 _COLUMNS = (

@@ -7,9 +7,10 @@ import numpy as np
 import polars as pl
 
 from lexdim.corpus.blocks import Block
-from lexdim.corpus.reader import BlockReader, Supplies
+from lexdim.corpus.reader import BlockReader
 from lexdim.errors import LexdimError
 from lexdim.files import Source
+from lexdim.rates import Supplies
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,12 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from lexdim.corpus.ngrams import NgramReader
-from lexdim.corpus.reader import EVERYTHING, Reader, Supplies
+from lexdim.corpus.reader import Reader
 from lexdim.corpus.recognize import recognize
 from lexdim.corpus.settings import Settings
 from lexdim.errors import LexdimError, LexdimWarning, listing
 from lexdim.files import Source
+from lexdim.rates import EVERYTHING, Supplies
 
 # Files that come with corpora as downloaded, and hold no text.
 _COMPANIONS = re.compile(r"totalcounts|^bncHdr\.xml|^index\.html$|\.(dtd|xsd|rng|md5|sha256)$")

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from lexdim.annotate.annotator import DOCUMENT_BREAK, annotate
 from lexdim.annotate.pipelines import annotate_with
 from lexdim.corpus.blocks import Block
-from lexdim.corpus.reader import EVERYTHING, Batch, BlockReader
+from lexdim.corpus.reader import Batch, BlockReader
+from lexdim.rates import EVERYTHING
 
 # Where the tokenizer is sure to end a sentence: no abbreviation has seven letters.
 _SENTENCE_END = rb"[a-z]{7}[.!?][ \n](?=[A-Z][a-z])"

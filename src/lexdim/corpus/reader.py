@@ -5,34 +5,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
-from typing import Final
 
 import polars as pl
 
 from lexdim.corpus.blocks import Block, Faults, Piece, read_blocks
 from lexdim.corpus.settings import Settings
+from lexdim.rates import Supplies
 from lexdim.tokens import Tokens
-
-FEATURES: Final = (
-    "adverbiability",
-    "comparability",
-    "left_tendency",
-    "modifiability",
-    "predicativity",
-    "non_nominality",
-)
-# Tallied like the features, for the fitted models: "more" or "most" before the adjective.
-RATES: Final = (*FEATURES, "periphrasis")
-
-# What a source can observe: "words", "pairs", and each rate's "_hits" and "_trials".
-Supplies = frozenset[str]
-
-
-def both_sides(*rates: str) -> Supplies:
-    return frozenset(f"{rate}_{side}" for rate in rates for side in ("hits", "trials"))
-
-
-EVERYTHING: Final = both_sides(*RATES) | {"words", "pairs"}
 
 Batch = tuple[Tokens, Supplies]
 

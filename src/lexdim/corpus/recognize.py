@@ -14,7 +14,7 @@ from lexdim.corpus.syntactic_ngrams import SETS, SyntacticNgrams
 from lexdim.corpus.tabular import Tabular
 from lexdim.corpus.tagged import Tagged
 from lexdim.corpus.vertical import Vertical
-from lexdim.errors import LexdimError, listing
+from lexdim.errors import LexdimError, check_choice, listing
 from lexdim.files import DAMAGE, Source, codec
 from lexdim.tables.reading import KINDS
 
@@ -25,23 +25,11 @@ FORMATS: Final = (
 _SAMPLE_BYTES = 1 << 16
 _SAMPLE_LINES = 500
 _CONLLU_WORD = re.compile(r"\d+([-.]\d+)?(\t[^\t]*){7,}")
-_BINARY = (
-    b"%PDF",
-    b"PK\x03\x04",
-    b"\x1f\x8b",
-    b"\xfd7zXZ",
-    b"\x89PNG",
-    b"\xff\xd8\xff",
-    b"\xd0\xcf\x11",
-    b"\x28\xb5\x2f\xfd",
-)
 
 
 def recognize(source: Source, settings: Settings) -> Reader:
     """The reader for a file, or an error: an unclear file is never taken for prose."""
-    chosen = settings.format
-    if chosen and chosen not in FORMATS:
-        raise LexdimError(f"There is no format {chosen!r}. Choose from {listing(FORMATS, 20)}.")
+    chosen = settings.format and check_choice("format", settings.format, FORMATS)
     if chosen in KINDS.values():
         return Tabular(settings, str(chosen))
     if not chosen and KINDS.get(source.ending) in ("xlsx", "parquet", "jsonl"):
@@ -76,11 +64,7 @@ def sample_text(source: Source, encoding: str) -> str:
                 data += more
         except DAMAGE:
             data = data.rpartition(b"\n")[0]
-    if data.startswith(_BINARY) or data[257:262] == b"ustar":
-        raise LexdimError(
-            f"{source.name} is not text that lexdim can read. Save it as plain text; "
-            "of archives, lexdim opens those that end in .gz, .bz2, .xz and .zip."
-        )
+    source.refuse_binary(data)
     try:
         text = data.decode(codec(encoding), "replace")
     except UnicodeError as error:

@@ -3,20 +3,13 @@
 import re
 from dataclasses import dataclass
 from pathlib import PurePosixPath
-from typing import Final
 
 from lexdim.annotate.tagsets import tagsets
-from lexdim.errors import LexdimError, listing
-from lexdim.files import Source, codec
+from lexdim.errors import LexdimError, check_choice
+from lexdim.files import UNITS, Source, codec
 
-UNITS: Final = ("file", "paragraph", "line")
 _FILE_GROUPINGS = ("folder", "file", "prefix")
 _YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
-
-
-def check_unit(unit: str) -> None:
-    if unit not in UNITS:
-        raise LexdimError(f"There is no unit {unit!r}. Choose from {listing(UNITS)}.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,12 +29,10 @@ class Settings:
     allow_incomplete: bool = False
 
     def __post_init__(self) -> None:
-        check_unit(self.unit)
+        check_choice("unit", self.unit, UNITS)
         codec(self.encoding)
-        if self.tagset and self.tagset not in tagsets():
-            raise LexdimError(
-                f"There is no tag set {self.tagset!r}. Choose from {listing(tagsets())}."
-            )
+        if self.tagset:
+            check_choice("tag set", self.tagset, tagsets())
         if self.years:
             self._year_ranges()
 

@@ -11,9 +11,10 @@ import polars as pl
 from lexdim.annotate.given import relations, tokens_from
 from lexdim.corpus.blocks import Block
 from lexdim.corpus.ngrams import NgramReader, Shard, fragments, listed_years
-from lexdim.corpus.reader import EVERYTHING, Batch, Supplies, both_sides
+from lexdim.corpus.reader import Batch
 from lexdim.corpus.settings import Settings
 from lexdim.files import Source
+from lexdim.rates import EVERYTHING, Supplies, both_sides
 from lexdim.tokens import NO_HEAD, Tokens
 
 SETS: Final = ("nodes", "arcs", "biarcs", "triarcs", "quadarcs", "verbargs", "nounargs")

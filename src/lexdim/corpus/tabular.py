@@ -9,7 +9,8 @@ from lexdim.annotate.annotator import annotate_documents
 from lexdim.annotate.pipelines import annotate_with
 from lexdim.corpus.blocks import Faults, Piece
 from lexdim.corpus.prose import for_spacy
-from lexdim.corpus.reader import EVERYTHING, Batch, Reader
+from lexdim.corpus.reader import Batch, Reader
+from lexdim.rates import EVERYTHING
 from lexdim.tables.columns import TEXTS, choose_column, named_column, strings_in
 from lexdim.tables.reading import open_table
 

@@ -9,8 +9,9 @@ import polars as pl
 from lexdim.annotate.given import tokens_from
 from lexdim.annotate.tagsets import best_tagset
 from lexdim.corpus.blocks import Block
-from lexdim.corpus.reader import EVERYTHING, Batch, BlockReader
+from lexdim.corpus.reader import Batch, BlockReader
 from lexdim.corpus.settings import Settings
+from lexdim.rates import EVERYTHING
 
 _PENN_LAYOUT = r"^(?:\[|\]|={4,}|\*x\*.*)$"  # chunk brackets, rules and the copyright banner
 # Brown gives one tag to "it's" and "isn't", and another to "man's".

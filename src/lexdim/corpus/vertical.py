@@ -10,9 +10,10 @@ import polars as pl
 from lexdim.annotate.given import tokens_from
 from lexdim.annotate.tagsets import best_tagset
 from lexdim.corpus.blocks import Block
-from lexdim.corpus.reader import EVERYTHING, Batch, BlockReader, CarriedField
+from lexdim.corpus.reader import Batch, BlockReader, CarriedField
 from lexdim.corpus.settings import Settings
 from lexdim.errors import LexdimError
+from lexdim.rates import EVERYTHING
 
 _ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'"}
 _MARKUP = r"^<[^\t]+>\s*$"

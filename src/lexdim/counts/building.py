@@ -10,7 +10,6 @@ from lexdim.annotate.network import NAME
 from lexdim.corpus.blocks import Faults
 from lexdim.corpus.ngrams import NgramReader
 from lexdim.corpus.plan import Input, plan
-from lexdim.corpus.reader import EVERYTHING
 from lexdim.corpus.settings import Settings
 from lexdim.counts.checkpoints import Checkpoints
 from lexdim.counts.counts import Counts, RunningSum
@@ -21,6 +20,7 @@ from lexdim.counts.store import Stored
 from lexdim.errors import LexdimError, LexdimWarning, listing
 from lexdim.files import Source
 from lexdim.progress import progress_bar
+from lexdim.rates import EVERYTHING
 from lexdim.workers import worker_count
 
 

@@ -13,6 +13,7 @@ from lexdim.atomic import new_file
 from lexdim.corpus.blocks import Faults
 from lexdim.counts.counts import Counts
 from lexdim.counts.shards import Shard
+from lexdim.files import Source
 
 _OUR_FILES = re.compile(r"[0-9a-f]{32}\.(words|pairs|json)|\.lexdim-.*")
 
@@ -21,7 +22,12 @@ class Checkpoints:
     """A shard's files are named by its key, so a changed input or setting finds none."""
 
     def __init__(self, output: Path) -> None:
-        self.folder = output.with_name(f"{output.name}.partial")
+        self._output, self.folder = output, output.with_name(f"{output.name}.partial")
+
+    def is_output(self, source: Source) -> bool:
+        """For a lexicon that is kept inside its corpus's folder."""
+        path = source.local_path
+        return path is not None and path.parent in (self._output, self.folder)
 
     def load(self, shard: Shard) -> tuple[Counts, Faults] | None:
         stem = self.folder / shard.key()

@@ -5,7 +5,7 @@ from typing import Final, Self
 
 import polars as pl
 
-from lexdim.corpus.reader import RATES
+from lexdim.rates import RATES
 
 TALLIES: Final = (
     *("occurrences", "adjective", "noun"),

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from lexdim.corpus.reader import EVERYTHING, Supplies
 from lexdim.errors import LexdimError, listing
+from lexdim.rates import EVERYTHING, Supplies
 from lexdim.version import VERSION
 
 
@@ -34,6 +34,7 @@ class Manifest:
     annotator: str | None  # None if no source was raw text
     settings: dict[str, Any] = field(default_factory=dict)
     lexdim: str = VERSION
+    profiles_by: str | None = None  # the version that derived `profiles.parquet`
 
     @cached_property
     def supplied(self) -> Supplies:

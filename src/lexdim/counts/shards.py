@@ -9,9 +9,10 @@ from typing import Final
 from lexdim.corpus import blocks
 from lexdim.corpus.blocks import Faults, Piece, can_seek
 from lexdim.corpus.plan import Input
-from lexdim.corpus.reader import Reader, Supplies
+from lexdim.corpus.reader import Reader
 from lexdim.counts.counts import Counts
 from lexdim.counts.tally import Tally
+from lexdim.rates import Supplies
 from lexdim.version import VERSION
 
 LARGEST_SHARD: Final = 64_000_000  # bytes of text: about what a killed build loses for each worker

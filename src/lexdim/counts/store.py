@@ -109,7 +109,7 @@ def open_stored(location: Location, *, in_place: bool = False) -> Stored:
     try:
         manifest = Manifest(
             sources=[SourceRecord(**source) for source in header["sources"]],
-            **{name: header[name] for name in ("annotator", "settings", "lexdim")},
+            **{name: header[name] for name in ("annotator", "settings", "lexdim", "profiles_by")},
         )
         return Stored(
             scan("words", WORD_SCHEMA), scan("pairs", PAIR_SCHEMA), manifest, scan("profiles")

@@ -7,11 +7,11 @@ import numpy as np
 import polars as pl
 
 from lexdim.arrays import Integers, distinct
-from lexdim.corpus.reader import Supplies
 from lexdim.counts.counts import PAIR_SCHEMA, TALLIES, WORD_SCHEMA, Counts
 from lexdim.english.morphology import convert
-from lexdim.english.words import Words, listed_forms
+from lexdim.english.words import Words, listed_count, listed_forms
 from lexdim.errors import LexdimError
+from lexdim.rates import Supplies
 from lexdim.tokens import Role, Tokens, WordClass
 
 MOST_GROUPS: Final = 8000
@@ -76,7 +76,7 @@ class Tally:
     ) -> None:
         self._supplies, self._name_group = supplies, name_group
         self._groups = {group: 0}
-        self._unlisted: dict[str | None, int] = {None: len(listed_forms())}
+        self._unlisted: dict[str | None, int] = {None: listed_count()}
         self._keys: list[Integers] = []
         self._weights: list[Integers] = []
         self._summed = pl.DataFrame(schema={"key": pl.Int64, "count": pl.Int64})
@@ -118,11 +118,10 @@ class Tally:
     def _ids(self, words: Words) -> Integers:
         """Ids, under one spelling, that hold from batch to batch."""
         words = convert(words, "spelling")
-        ids, known, first = words.ids.astype(np.int64), self._unlisted, len(listed_forms())
+        ids, known, first = words.ids.astype(np.int64), self._unlisted, listed_count()
         unlisted = np.flatnonzero(words.is_unlisted())
         ids[unlisted] = [
-            known.setdefault(word, first + len(known))
-            for word in words[unlisted].strings().to_list()
+            known.setdefault(word, first + len(known)) for word in words[unlisted].strings()
         ]
         if first + len(known) + len(_EVENTS) > _WORD_MASK:
             raise LexdimError(
@@ -156,7 +155,7 @@ class Tally:
         key, count = key[count > 0], count[count > 0]
         owner, last = key >> _WORD_BITS, key & _WORD_MASK
         strings = pl.concat(
-            [listed_forms(), pl.Series(list(self._unlisted), dtype=pl.String)], rechunk=True
+            [listed_forms().words, pl.Series(list(self._unlisted), dtype=pl.String)], rechunk=True
         )
         groups = pl.Series(list(self._groups), dtype=pl.String)
 

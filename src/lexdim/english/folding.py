@@ -18,6 +18,13 @@ def fold(words: pl.Series) -> pl.Series:
     return folded
 
 
+def fold_phrases(phrases: pl.Series) -> pl.Series:
+    """As `fold`, and with single spaces between the words and none around them."""
+    folded = fold(phrases).str.strip_chars()
+    untidy = folded.str.contains(r"  |[^\S ]").arg_true()
+    return folded.scatter(untidy, folded.gather(untidy).str.replace_all(r"\s+", " "))
+
+
 def _simplify(words: pl.Series) -> pl.Series:
     return (
         words.str.replace_many(_PLAIN)

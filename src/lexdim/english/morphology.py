@@ -1,43 +1,42 @@
 """Lemmas, spelling and derived forms.
 
-The table of forms answers for the words that it lists. A hyphenated word goes by its parts, and
-any other word by the regular rules.
+The table of forms answers for the words that it lists. A hyphenated word or a phrase goes by its
+parts, and any other word by the regular rules.
 """
 
 import re
+from collections.abc import Callable
+from functools import cache, lru_cache, partial
 from typing import Literal
 
 import numpy as np
-import polars as pl
 
-from lexdim.arrays import Flags
+from lexdim.arrays import MISSING, Flags, Integers
 from lexdim.english.lists import word_list
-from lexdim.english.words import Words, form_property
+from lexdim.english.words import WordIndex, Words, form_property, listed_forms
 
 # What each turns a form into: the singular; the infinitive; the plain degree; the adjective
 # behind an -ly adverb; the American spelling. A form that has none stays as it is.
 Mapping = Literal["noun", "verb", "adjective", "adverb", "spelling"]
 
-_REGULAR_RULES: dict[Mapping, tuple[tuple[str, str], ...]] = {
+# The endings that a rule needs, the pattern that it replaces, and the replacement.
+_REGULAR_RULES: dict[Mapping, tuple[tuple[str | tuple[str, ...], str, str], ...]] = {
     "noun": (
-        (r"(?<=..[^aeiou])ies$", "y"),
-        (r"(?:(?<=ss|ch|sh|zz)|(?<=x))es$", ""),
-        (r"(?<=[a-z]{2}[^sui'.-])s$", ""),
+        ("ies", r"(?<=..[^aeiou])ies$", "y"),
+        (("sses", "ches", "shes", "zzes", "xes"), r"es$", ""),
+        ("s", r"(?<=[a-z]{2}[^sui'.-])s$", ""),
     ),
     "verb": (),
-    "adjective": ((r"(?<=...[^aeiou])ie(?:r|st)$", "y"),),
+    "adjective": ((("ier", "iest"), r"(?<=...[^aeiou])ie(?:r|st)$", "y"),),
     "adverb": (
-        (r"(?<=..[ai]b)ly$", "le"),
-        (r"(?<=..ic)ally$", ""),
-        (r"(?<=...)ily$", "y"),
-        (r"(?<=...)ly$", ""),
+        (("ably", "ibly"), r"y$", "e"),
+        ("ically", r"ally$", ""),
+        ("ily", r"(?<=...)ily$", "y"),
+        ("ly", r"(?<=...)ly$", ""),
     ),
-    "spelling": ((r"(?<=...)is(?=ations?$)", "iz"),),
+    "spelling": ((("isation", "isations"), r"is(?=ations?$)", "iz"),),
 }
-_RULES = {
-    mapping: [(re.compile(pattern), ending) for pattern, ending in rules]
-    for mapping, rules in _REGULAR_RULES.items()
-}
+_JOINT = re.compile("([- ])")
 _ORDINAL_IN_FIGURES = re.compile(r"[\d,]+(?:st|nd|rd|th)")
 _TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 
@@ -46,36 +45,41 @@ def convert(words: Words, mapping: Mapping) -> Words:
     # The table holds the step from a form's id to its result's, which is mostly 0.
     steps = form_property(mapping).take(words.ids, mode="clip")
     converted = Words(words.ids + steps, words.unlisted)
-    unlisted = np.flatnonzero(words.is_unlisted())
-    if not len(unlisted):
+    if not len(unlisted := words.unlisted_positions()):
         return converted
-    forms = words[unlisted].strings().to_list()
-    guesses = guess(forms, mapping)
-    changed = [i for i, form in enumerate(forms) if guesses[i] != form]
-    if not changed:
-        return converted
-    return converted.replace(unlisted[changed], Words.of(pl.Series([guesses[i] for i in changed])))
+    forms = zip(unlisted.tolist(), words[unlisted].strings(), strict=True)
+    changed = {at: result for at, form in forms if (result := guess(form, mapping)) != form}
+    return (
+        converted.replace(np.array(list(changed)), Words.of(changed.values()))
+        if changed
+        else converted
+    )
 
 
-def guess(forms: list[str], mapping: Mapping) -> list[str]:
-    """Convert forms that the table does not list."""
-    compounds = [form.split("-") for form in forms if "-" in form]
-    # Any part can be respelled; only the last inflects, and "mid-west" has no degree.
-    first = 0 if mapping == "spelling" else -1
-    if compounds and mapping != "adjective":
-        parts = Words.of(pl.Series([part for parts in compounds for part in parts[first:]]))
-        converted = iter(convert(parts, mapping).strings().to_list())
-        for compound in compounds:
-            compound[first:] = [next(converted) for _ in compound[first:]]
-    joined = map("-".join, compounds)
-    return [next(joined) if "-" in form else _by_rule(form, mapping) for form in forms]
-
-
-def _by_rule(form: str, mapping: Mapping) -> str:
-    for pattern, ending in _RULES[mapping]:
-        if match := pattern.search(form, max(0, len(form) - 8)):
-            return form[: match.start()] + ending + form[match.end() :]
+def guess(form: str, mapping: Mapping) -> str:
+    """Convert a form that the table does not list."""
+    if "-" in form or " " in form:
+        # Any part can be respelled; only the last inflects, and "mid-west" has no degree.
+        parts = _JOINT.split(form)
+        if mapping == "spelling":
+            return "".join([_convert_part(part, mapping) for part in parts])
+        return (
+            form
+            if mapping == "adjective"
+            else "".join(parts[:-1]) + _convert_part(parts[-1], mapping)
+        )
+    for endings, pattern, replacement in _REGULAR_RULES[mapping]:
+        if form.endswith(endings) and (result := re.sub(pattern, replacement, form)) != form:
+            return result
     return form
+
+
+@lru_cache(maxsize=1 << 16)
+def _convert_part(part: str, mapping: Mapping) -> str:
+    (row,) = listed_forms().find([part])
+    if row == MISSING:
+        return part if len(part) < 2 else guess(part, mapping)
+    return listed_forms().words_for(1)[row + int(form_property(mapping)[row])]
 
 
 def lemmas(words: Words, mapping: Mapping) -> Words:
@@ -83,12 +87,63 @@ def lemmas(words: Words, mapping: Mapping) -> Words:
     return convert(convert(words, mapping), "spelling")
 
 
+def look_up(index: WordIndex, words: Words, *to_lemma: Mapping | Words) -> Integers:
+    """Each word's row: by the form as written, else by a lemma, else by another spelling.
+
+    The lemmas are either given, or the mappings to try are.
+    """
+    rows = index.rows(words)
+    for respell in _RESPELLINGS:
+        for way in (words, *to_lemma) if respell else to_lemma:
+            if not len(missing := (rows == MISSING).nonzero()[0]):
+                return rows
+            variants = way[missing] if isinstance(way, Words) else convert(words[missing], way)
+            respelled = respell(variants) if respell else variants
+            if len(
+                new := (
+                    respelled.ids != (variants.ids if respell else words.ids[missing])
+                ).nonzero()[0]
+            ):
+                rows[missing[new]] = index.rows(respelled[new])
+    return rows
+
+
+@cache
+def _steps_to_british() -> Integers:
+    steps = form_property("spelling")
+    british, back = np.flatnonzero(steps), np.zeros_like(steps)
+    back[british + steps[british]] = -steps[british]
+    return back
+
+
+def british(words: Words) -> Words:
+    return Words(words.ids + _steps_to_british().take(words.ids, mode="clip"), words.unlisted)
+
+
+def _without_hyphens(words: Words) -> Words:
+    open_forms = {
+        at: form.replace("-", " ") for at, form in enumerate(words.strings()) if "-" in form
+    }
+    return (
+        words.replace(np.array(list(open_forms)), Words.of(open_forms.values()))
+        if open_forms
+        else words
+    )
+
+
+_RESPELLINGS: tuple[Callable[[Words], Words] | None, ...] = (
+    None,
+    partial(convert, mapping="spelling"),
+    british,
+    _without_hyphens,
+)
+
+
 def are_quantifiers(words: Words) -> Flags:
     """Whether each word is a quantifier or an ordinal."""
     found = form_property("quantifier").take(words.ids, mode="clip").astype(bool)
-    unlisted = np.flatnonzero(words.is_unlisted())
-    if len(unlisted):
-        found[unlisted] = [is_quantifier(form) for form in words[unlisted].strings().to_list()]
+    if len(unlisted := words.unlisted_positions()):
+        found[unlisted] = [is_quantifier(form) for form in words[unlisted].strings()]
     return found
 
 

@@ -32,8 +32,7 @@ def read_delimited(
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
     with source.open_text(encoding) as stream:
         sample = [line[:100_000] for line in islice(stream, 2 * SAMPLE_ROWS)]
-    if any("\0" in line for line in sample):
-        raise source.undecodable(encoding)
+    source.check_text("".join(sample), encoding)
     declared = re.fullmatch(r'"?sep=(.)"?\s*', sample[0]) if sample else None  # Excel's hint
     if declared:
         sample[0] = "\n"

@@ -38,6 +38,10 @@ class Table:
                 f"{name} has {len(self.columns):,} columns, and the limit is {MOST_COLUMNS:,}."
             )
 
+    @classmethod
+    def of(cls, name: str, frame: pl.DataFrame, *, has_header: bool = True) -> "Table":
+        return cls(name, iter([Rows(frame, np.arange(len(frame)) + 1)]), has_header=has_header)
+
     def batches(self) -> Iterator[Rows]:
         return chain([self._first], self._rest)
 

@@ -115,9 +115,7 @@ def _as_saved(typed: pl.Series, text: pl.Series) -> pl.Series:
 def read_parquet(source: Source, advance: Advance) -> Table:
     def batches() -> Iterator[Rows]:
         with source.open_raw() as raw:
-            is_local = (
-                not (source.archive or source.compression) and "file" in source.filesystem.protocol
-            )
+            is_local = not (source.archive or source.compression) and source.local_path
             try:
                 table = pl.scan_parquet(
                     source.path if is_local else source.decompress(raw).read(), glob=False

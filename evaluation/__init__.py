@@ -1,0 +1,1 @@
+"""How accurate lexdim is: `python -m evaluation`."""

@@ -1,0 +1,163 @@
+"""A command's input as batches of entries, each with the columns that come back beside it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+import polars as pl
+
+from lexdim.errors import check_choice
+from lexdim.files import UNITS, Source
+from lexdim.inputs import NOT_A_PAIR, split_phrases
+from lexdim.tables.columns import PHRASES, TEXTS, choose_column, find_column, strings_in
+from lexdim.tables.layout import Wanted
+from lexdim.tables.reading import KINDS, open_table
+from lexdim.tables.table import BATCH_CHARACTERS, BATCH_ROWS, Advance, Rows, Table
+
+Unit = tuple[str, int, str]  # a file's name, a first line and a text
+
+
+@dataclass(frozen=True)
+class Batch:
+    entries: list[str]
+    beside: pl.DataFrame  # a table's own columns, or nothing
+    origin: pl.DataFrame  # `file`, `line` and `text`, where they apply
+    echoes: tuple[str, ...] = ()  # result columns that would only repeat a column of `beside`
+
+
+@dataclass(frozen=True)
+class Input:
+    literals: list[str]
+    sources: list[Source]
+    wanted: Wanted
+    column: str | None
+    sheet: str | None
+    format: str | None
+    encoding: str
+    unit: str = "line"
+
+    def __post_init__(self) -> None:
+        check_choice("unit", self.unit, UNITS)
+        if self.format:
+            check_choice("format", self.format, ["text", *dict.fromkeys(KINDS.values()), "tsv"])
+
+    @property
+    def size(self) -> int:
+        return sum(source.size for source in self.sources)
+
+    def _kind(self, source: Source) -> str:
+        return self.format or KINDS.get(source.ending, "csv" if self.column else "text")
+
+    def batches(self, advance: Advance = lambda _: None) -> Iterator[Batch]:
+        """At least one batch, and all with the same columns."""
+        if not self.sources:
+            origin = {"text": self.literals} if self.wanted is TEXTS else {}
+            yield Batch(self.literals, pl.DataFrame(), pl.DataFrame(origin))
+        elif len(self.sources) == 1 or {"text"} == set(map(self._kind, self.sources)):
+            yield from self._batches(self.sources, advance)
+        else:
+            samples = (next(self._batches([source], lambda _: None)) for source in self.sources)
+            shapes = [
+                (sample.beside.clear(), sample.origin.clear(), sample.echoes) for sample in samples
+            ]
+            beside, origin = (
+                pl.concat([shape[i] for shape in shapes], how="diagonal_relaxed") for i in (0, 1)
+            )
+            echoes = shapes[0][2] if len({shape[2] for shape in shapes}) == 1 else ()
+            for batch in self._batches(self.sources, advance):
+                size = len(batch.entries)
+                yield Batch(
+                    batch.entries,
+                    _widened(batch.beside, beside, size),
+                    _widened(batch.origin, origin, size),
+                    echoes,
+                )
+
+    def _batches(self, sources: list[Source], advance: Advance) -> Iterator[Batch]:
+        for kind, alike in groupby(sources, self._kind):
+            if kind == "text":
+                yield from self._text_batches(alike, advance)
+            else:
+                for source in alike:
+                    yield from self._table_batches(source, kind, advance)
+
+    def _table_batches(self, source: Source, kind: str, advance: Advance) -> Iterator[Batch]:
+        table = open_table(
+            source,
+            self.wanted.named(self.column),
+            kind=kind,
+            encoding=self.encoding,
+            sheet=self.sheet,
+            advance=advance,
+        )
+        columns = self._columns(table)
+        for rows in table.batches():
+            cells = [strings_in(rows.frame[column]).fill_null("") for column in columns]
+            entries = cells[0] if len(cells) == 1 else cells[0] + "\t" + cells[1]
+            self._check(table, rows, entries)
+            origin = pl.DataFrame(
+                {"file": [source.name] * len(entries)} if len(self.sources) > 1 else {}
+            )
+            echoes = ("adjective", "noun") if len(cells) == 2 else ("word",)
+            if not table.has_header and rows.frame.width == 1 and self.wanted is not TEXTS:
+                yield Batch(entries.to_list(), pl.DataFrame(), origin)
+            else:
+                yield Batch(entries.to_list(), rows.frame, origin, echoes)
+
+    def _columns(self, table: Table) -> list[str]:
+        if self.wanted is PHRASES and not self.column:
+            adjective, noun = find_column(table, "adjective", "adj"), find_column(table, "noun")
+            if adjective and noun:
+                return [adjective, noun]
+            if not table.has_header and len(table.columns) == 2:
+                return table.columns
+        return [choose_column(table, self.wanted, self.column)]
+
+    def _check(self, table: Table, rows: Rows, entries: pl.Series) -> None:
+        if self.wanted is PHRASES:
+            table.require(rows, split_phrases(entries)[1], NOT_A_PAIR, entries)
+
+    def _text_batches(self, sources: Iterator[Source], advance: Advance) -> Iterator[Batch]:
+        units: list[Unit] = []
+        size = 0
+        for source in sources:
+            for unit in self._units(source, advance):
+                units.append(unit)
+                size += len(unit[2])
+                if size > BATCH_CHARACTERS or len(units) >= BATCH_ROWS:
+                    yield self._text_batch(units)
+                    units, size = [], 0
+        yield self._text_batch(units)
+
+    def _text_batch(self, units: list[Unit]) -> Batch:
+        files, lines, texts = map(list, zip(*units, strict=True)) if units else ([], [], [])
+        origin = pl.DataFrame({"file": files, "line": lines}, {"file": pl.String, "line": pl.Int64})
+        if (
+            self.wanted is PHRASES
+            and not (is_pair := split_phrases(pl.Series(texts, dtype=pl.String))[1]).all()
+        ):
+            name, line, text = units[is_pair.arg_min() or 0]
+            Table.of(name, origin).fail(line, NOT_A_PAIR.format(repr(text[:60])))
+        if self.wanted is not TEXTS:
+            origin = origin.select("file") if len(self.sources) > 1 else pl.DataFrame()
+        elif self.unit != "file":
+            origin = origin.with_columns(text=pl.Series(texts, dtype=pl.String))
+        return Batch(texts, pl.DataFrame(), origin)
+
+    def _units(self, source: Source, advance: Advance) -> Iterator[Unit]:
+        if self.unit == "file":
+            yield source.name, 1, source.read_text(self.encoding)
+            advance(source.size)
+            return
+        with source.open_text(self.encoding, advance, newline=None) as stream:
+            for is_blank, run in groupby(
+                enumerate(stream, 1), lambda numbered: numbered[1].isspace()
+            ):
+                for lines in () if is_blank else zip(run) if self.unit == "line" else [tuple(run)]:
+                    text = "".join([line for _, line in lines]).rstrip("\n")
+                    source.check_text(text, self.encoding)
+                    yield source.name, lines[0][0], text
+
+
+def _widened(frame: pl.DataFrame, shape: pl.DataFrame, rows: int) -> pl.DataFrame:
+    return pl.concat([shape, frame], how="diagonal_relaxed") if frame.width else shape.clear(rows)

@@ -1,0 +1,114 @@
+"""Where a command's results go: a terminal, a pipe or a file."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import polars as pl
+
+from lexdim.atomic import new_file, resolved
+from lexdim.errors import LexdimError, listing
+from lexdim.files import Source
+from lexdim.lexicon import Lexicon
+from lexdim.results import cell_text
+from lexdim.tables.writing import WRITERS, write_delimited
+
+TABLE_ENDINGS = (*WRITERS, ".html")
+_ROWS_SHOWN = 40
+
+
+@contextmanager
+def destination(
+    output: str | None,
+    endings: Sequence[str] | None,
+    inputs: Iterable[Source | str | None],
+    force: bool = False,
+) -> Iterator[Path | None]:
+    """Checks the output before the work starts, and gives the path to write it to."""
+    if output is None:
+        yield None
+        return
+    if endings and Path(output).suffix.lower() not in endings:
+        raise LexdimError(
+            f"Cannot tell how to write {output}. End its name in one of {listing(endings)}."
+        )
+    target = resolved(output)
+    paths = [
+        item.local_path if isinstance(item, Source) else resolved(item) for item in inputs if item
+    ]
+    if (
+        not force
+        and target.exists()
+        and any(path and path.exists() and path.samefile(target) for path in paths)
+    ):
+        raise LexdimError(
+            f"{output} is also an input. Choose another name, or replace it with --force."
+        )
+    with new_file(output) as path:
+        yield path
+    print(f"Wrote {cell_text(output)}", file=sys.stderr)
+
+
+def is_read_by_eye(path: Path | None) -> bool:
+    return path is None and sys.stdout.isatty()
+
+
+def write_table(batches: Iterable[pl.DataFrame], path: Path | None, lexicon: Lexicon) -> None:
+    if path is None:
+        write_delimited(batches, sys.stdout.buffer)
+        return
+    from lexdim.lookup.info import provenance
+
+    ending = path.suffix.lower()
+    facts = (
+        provenance(lexicon.evidence, lexicon.model)
+        if ending in (".html", ".xlsx", ".parquet")
+        else {}
+    )
+    if ending == ".html":
+        from lexdim.reports.pages import write_table_page
+
+        write_table_page(batches, path, facts)
+    else:
+        WRITERS[ending](batches, path, facts)
+
+
+def first_rows(batches: Iterable[pl.DataFrame]) -> pl.DataFrame:
+    """Enough to fill a terminal, and one more if there are more."""
+    parts: list[pl.DataFrame] = []
+    for frame in batches:
+        parts.append(frame)
+        if sum(map(len, parts)) > _ROWS_SHOWN:
+            break
+    return pl.concat(parts).head(_ROWS_SHOWN + 1)
+
+
+def show_table(frame: pl.DataFrame, preferred: Sequence[str]) -> None:
+    """As many of the preferred columns as the terminal has room for."""
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    console, table = Console(), Table(box=None, pad_edge=False, header_style="bold")
+    room, shown = console.width + 2, []
+    for name in dict.fromkeys(name for name in preferred if name in frame.columns):
+        cells = [cell_text(value, 2)[:200] for value in frame[name].head(_ROWS_SHOWN)]
+        heading = cell_text(name).replace("_", "\n")
+        width = min(max(map(len, [*heading.split("\n"), *cells])), max(24, console.width - 70))
+        if name == "context":
+            width = max(room - 2, 12)
+        if (room := room - width - 2) < 0 and shown:
+            break
+        is_number = frame[name].dtype.is_numeric()
+        table.add_column(
+            Text(heading), justify="right" if is_number else "left", width=width, no_wrap=True
+        )
+        shown.append(map(Text, cells))
+    for row in zip(*shown, strict=True):
+        table.add_row(*row)
+    console.print(table)
+    if len(frame) > _ROWS_SHOWN or len(shown) < frame.width:
+        rows = f"The first {_ROWS_SHOWN} rows, and " if len(frame) > _ROWS_SHOWN else ""
+        note = f"{rows}{len(shown)} of {frame.width} columns. For all, use -o FILE or a pipe."
+        Console(stderr=True).print(note, style="dim", highlight=False)

@@ -1,0 +1,1 @@
+"""The columns of words, pairs, score and find."""

@@ -1,0 +1,63 @@
+"""A word's concreteness: the human rating if there is one, and otherwise an estimate."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lexdim.arrays import MISSING, Floats, Integers, take
+from lexdim.english.morphology import Mapping, convert
+from lexdim.english.words import Words
+from lexdim.models.word_table import derivation_of, own_rows, weights, word_values
+from lexdim.norms import STANDARD_SCALE, Norms, default_norms
+
+
+@dataclass(frozen=True)
+class Concreteness:
+    value: Floats
+    norm_row: Integers  # MISSING for an estimate
+
+
+def concreteness(norms: Norms, words: Words, *to_lemma: Mapping | Words) -> Concreteness:
+    """On the norms' scale. Estimates run from 1 to 5, so norms on another scale get none."""
+    rows = norms.rows(words, *to_lemma)
+    value = take(norms.ratings, rows)
+    if norms.scale == STANDARD_SCALE and len(unrated := (rows == MISSING).nonzero()[0]):
+        ways = [way[unrated] if isinstance(way, Words) else way for way in to_lemma]
+        value[unrated] = estimate(words[unrated], *ways)
+    return Concreteness(value, rows)
+
+
+def standard_concreteness(norms: Norms, lemmas: Words) -> Floats:
+    """From 1 to 5, for a model: a user's rating converted, else the default rating or an estimate."""
+    value = concreteness(default_norms(), lemmas).value
+    if norms is default_norms():
+        return value
+    own = norms.standardize(norms.rate(lemmas))
+    return np.where(np.isnan(own), value, own)
+
+
+def estimate(words: Words, *to_lemma: Mapping | Words) -> Floats:
+    """From the table, or from the words that a rare word is made of."""
+    value = word_values("concreteness")[own_rows(words, *to_lemma)]
+    if len(missing := np.isnan(value).nonzero()[0]):
+        way = to_lemma[0] if to_lemma else words
+        lemmas = way[missing] if isinstance(way, Words) else convert(words[missing], way)
+        value[missing] = _from_parts(lemmas.strings(), default_norms())
+    return value
+
+
+def part_values(parts: list[str], norms: Norms) -> Floats:
+    words = Words.of(parts)
+    rated = norms.rate(words)
+    return np.where(np.isnan(rated), word_values("concreteness")[own_rows(words)], rated)
+
+
+def _from_parts(words: list[str], norms: Norms) -> Floats:
+    value = np.full(len(words), np.nan)
+    derived = {at: found for at, word in enumerate(words) if (found := derivation_of(word))}
+    if derived:
+        kinds, heads, firsts = zip(*derived.values(), strict=True)
+        intercept, of_head, of_first = weights("derivations")["lines"][list(kinds)].T
+        head, first = part_values([*heads, *firsts], norms).reshape(2, -1)
+        value[list(derived)] = (intercept + of_head * head + of_first * first).clip(1, 5).round(2)
+    return value

@@ -1,0 +1,42 @@
+"""What the rest of the sentence says about a pair."""
+
+from typing import Final
+
+import numpy as np
+
+from lexdim.arrays import Flags, Floats, ratio
+from lexdim.english.morphology import convert
+from lexdim.models.pair_features import in_steps
+from lexdim.models.word_table import VECTOR_STEPS, vectors_at, word_index, word_values
+from lexdim.tokens import Tokens, WordClass
+
+REACH: Final = 6  # content words on each side of the adjective
+TOPIC_DIMENSIONS: Final = 32
+
+
+def context_features(tokens: Tokens, opens_sentence: Flags) -> Floats:
+    """For each pair: how concrete its sentence is, how well each word fits it, and its topic."""
+    adjectives, nouns = tokens.pairs()
+    content = (tokens.word_class >= WordClass.NOUN).nonzero()[0]
+    rows = word_index().rows(convert(tokens.lemma[content], "spelling"))
+    sentence = opens_sentence.cumsum()[content]
+    adjective, noun = content.searchsorted(adjectives), content.searchsorted(nouns)
+
+    window = adjective[:, None] + np.arange(-REACH, REACH + 1)
+    near = window.clip(0, max(len(content) - 1, 0))
+    is_other = (near == window) & (sentence[near] == sentence[adjective, None])
+    is_other &= (near != adjective[:, None]) & (near != noun[:, None])
+    others = np.where(is_other, rows[near], -1)
+    known = (others >= 0).sum(axis=1)
+
+    topic = (
+        vectors_at(others.T, TOPIC_DIMENSIONS).sum(axis=0)
+        / np.sqrt(known + 1)[:, None]
+        / VECTOR_STEPS
+    )
+    fits = [
+        (topic * vectors_at(rows[word], TOPIC_DIMENSIONS)).sum(axis=1) / (20 * VECTOR_STEPS)
+        for word in (adjective, noun)
+    ]
+    concreteness = ratio(np.nansum(word_values("concreteness")[others], axis=1), known)
+    return in_steps(np.column_stack([2 * (concreteness - 2.9), (known - 7) / 3, *fits, topic / 2]))

@@ -1,0 +1,35 @@
+"""Whether a pair is intersective (red car), subsective (skilful surgeon) or privative (fake gun)."""
+
+from typing import Final
+
+import numpy as np
+import polars as pl
+
+from lexdim.arrays import MISSING, Floats, column_at
+from lexdim.models.pair_features import PairFeatures
+from lexdim.models.word_table import weights, word_values
+
+CLASSES: Final = ("intersective", "subsective", "privative")
+
+
+def combine(of_adjective: Floats, nonliteral: Floats, line: Floats) -> Floats:
+    """An adjective that is not meant literally does not hold of the thing itself: dark humour.
+
+    So the pair's `nonliteral` moves a share of the adjective's intersective to subsective.
+    """
+    share = 1 / (
+        1 + np.exp(-line[0] - line[1] * np.log((nonliteral + 1e-4) / (1 - nonliteral + 1e-4)))
+    )
+    return of_adjective + (of_adjective[:, 0] * share)[:, None] * [-1, 1, 0]
+
+
+def classify(features: PairFeatures, nonliteral: Floats) -> tuple[pl.Series, Floats]:
+    """Each pair's class, and its probability."""
+    of_adjective = np.column_stack([word_values(name)[features.adjective_rows] for name in CLASSES])
+    probabilities = combine(
+        of_adjective[features.pairs.adjective], nonliteral, weights("modification")["line"]
+    )
+    highest = probabilities.max(axis=1).round(3)
+    return column_at(
+        pl.Series(CLASSES), np.where(np.isnan(highest), MISSING, probabilities.argmax(axis=1))
+    ), highest

@@ -1,0 +1,37 @@
+"""An adjective's subjectivity, 0 to 1: a linear function of its rates, plus a term for the word."""
+
+from typing import Final
+
+import numpy as np
+
+from lexdim.arrays import MISSING, Floats
+from lexdim.english.morphology import are_quantifiers
+from lexdim.english.words import Words
+from lexdim.evidence import Evidence, default_evidence
+from lexdim.models.shrinkage import adjective_features
+from lexdim.models.word_table import nearest_rows, weights, word_index, word_values
+
+# A noun is mistaken for an adjective now and then, but not this often.
+_LEAST_SHARE: Final = 0.1
+
+
+def subjectivity(evidence: Evidence, adjectives: Words, *, is_adjective: bool = False) -> Floats:
+    """NaN for a word that is no adjective. In running text, the sentence says that it is one."""
+    model, rows = weights("subjectivity"), nearest_rows(adjectives)
+    term = np.nan_to_num(word_values("subjectivity")[rows])
+    value = (
+        (adjective_features(evidence, adjectives) * model["slopes"]).sum(axis=1)
+        + model["intercept"]
+        + term
+    )
+    is_known = (
+        rows != MISSING
+        if is_adjective
+        else word_values("in-wordnet-as-adjective")[word_index().rows(adjectives)] > 0
+    )
+    for source in {default_evidence(), evidence} if not is_known.all() else ():
+        profile = source.profile(adjectives)
+        is_known |= profile["adjective"] > _LEAST_SHARE * np.maximum(
+            profile["occurrences"], profile["noun"]
+        )
+    return np.where(is_known & ~are_quantifiers(adjectives), value.clip(0, 1).round(3), np.nan)

@@ -1,0 +1,34 @@
+"""A report's tables and figures as files, for a paper."""
+
+from collections.abc import Sequence
+
+from lexdim.atomic import new_file, resolved
+from lexdim.errors import check_choice
+from lexdim.files import Location
+from lexdim.results import Report
+
+FIGURE_FORMATS = ("svg", "png", "pdf")
+_PNG_SCALE = 3  # over 300 dots an inch at the width of a page
+
+
+def export(report: Report, folder: Location, *, formats: Sequence[str] = FIGURE_FORMATS) -> None:
+    """Save each table as CSV, and each figure in each format."""
+    import vl_convert
+
+    for ending in formats:
+        check_choice("figure format", ending, FIGURE_FORMATS)
+    target = resolved(folder)
+    target.mkdir(parents=True, exist_ok=True)
+    for name, table in report.tables.items():
+        with new_file(target / f"{name}.csv") as path:
+            table.write_csv(path)
+    for name, figure in report.figures.items() if formats else ():
+        svg = vl_convert.vegalite_to_svg(figure.to_dict(validate=False), allowed_base_urls=[])
+        for ending in formats:
+            with new_file(target / f"{name}.{ending}") as path:
+                if ending == "png":
+                    path.write_bytes(vl_convert.svg_to_png(svg, scale=_PNG_SCALE))
+                else:
+                    path.write_bytes(
+                        vl_convert.svg_to_pdf(svg) if ending == "pdf" else svg.encode()
+                    )

@@ -1,0 +1,87 @@
+"""Pages: single files that need no network. Everything put into them is escaped."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any, Final
+
+import jinja2
+import polars as pl
+
+from lexdim.atomic import new_file
+from lexdim.errors import LexdimError
+from lexdim.files import Location
+from lexdim.results import Report, cell_text
+from lexdim.tables.writing import flat
+
+MOST_ROWS: Final = 300_000  # a browser stalls on more
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    loader = jinja2.PackageLoader("lexdim.reports")
+    environment = jinja2.Environment(
+        loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True
+    )
+    environment.filters["cell"] = cell_text
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "default": str}
+    return environment
+
+
+def render(template: str, path: Path, **values: Any) -> None:
+    _templates().get_template(template).stream(**values).dump(str(path), "utf-8", "replace")
+
+
+def write_report(report: Report, path: Path) -> None:
+    specifications = {
+        name: figure.to_dict(validate=False) for name, figure in report.figures.items()
+    }
+    library = ""
+    if specifications:
+        import vl_convert
+
+        library = vl_convert.javascript_bundle().replace("</script", "<\\/script")
+    render(
+        "report.html",
+        path,
+        title=report.title,
+        provenance=report.provenance,
+        sections=report.sections,
+        figures=specifications,
+        library=library,
+    )
+
+
+def save_page(report: Report, file: Location) -> None:
+    """Save a report as one HTML file that works offline."""
+    with new_file(file) as path:
+        write_report(report, path)
+
+
+def sortable(table: pl.DataFrame) -> dict[str, Any]:
+    """A table as the pages' script takes it."""
+    plain = flat(table).with_columns(pl.selectors.float().fill_nan(None))
+    # As text, since a script would round a long id.
+    plain = plain.with_columns(
+        c.cast(pl.String) for c in plain if c.dtype.is_integer() and (c.abs() > 2**53).any()
+    )
+    return {"columns": plain.columns, "rows": plain.rows()}
+
+
+def write_table_page(
+    batches: Iterable[pl.DataFrame], path: Path, provenance: Mapping[str, str]
+) -> None:
+    parts, rows = [], 0
+    for frame in batches:
+        parts.append(frame)
+        if (rows := rows + len(frame)) > MOST_ROWS:
+            raise LexdimError(
+                f"A page holds {MOST_ROWS:,} rows, and this is more. Write .csv or .parquet instead."
+            )
+    render(
+        "table.html",
+        path,
+        title="lexdim results",
+        provenance=provenance,
+        table=sortable(pl.concat(parts)),
+    )

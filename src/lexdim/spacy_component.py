@@ -1,0 +1,100 @@
+"""`nlp.add_pipe("lexdim")`, which spaCy finds through an entry point."""
+
+import os
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import islice
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc, Token
+
+from lexdim.workers import start_pool
+
+_TOKEN_COLUMNS = ("concreteness", "subjectivity", "nonliteral")
+
+Row = dict[str, Any]
+
+
+@Language.factory(
+    "lexdim", default_config={"lexicon": None, "norms": None, "norms_scale": None, "model": None}
+)
+def make_component(
+    nlp: Language,
+    name: str,
+    lexicon: str | None,
+    norms: str | None,
+    norms_scale: list[float] | None,
+    model: str | None,
+) -> "Component":
+    return Component((lexicon, norms, tuple(norms_scale) if norms_scale else None, model))
+
+
+class Component:
+    """Sets `doc._.lexdim` to the text's row of `score`, and `doc._.lexdim_pairs` to those of `find`.
+
+    Tokens get `_.concreteness`, `_.subjectivity` and `_.nonliteral`. lexdim reads the text itself,
+    so the values equal its other interfaces', in any pipeline. All are plain, for `DocBin`.
+    """
+
+    def __init__(self, options: tuple[Any, ...]) -> None:
+        self._options = options
+        _lexicon(options)  # so that a bad option fails here
+
+    def __call__(self, doc: Doc) -> Doc:
+        return next(self.pipe([doc]))
+
+    def pipe(self, docs: Iterable[Doc], batch_size: int = 1000) -> Iterator[Doc]:
+        waiting = iter(docs)
+        while batch := list(islice(waiting, batch_size)):
+            task = self._options, [doc.text for doc in batch]
+            results = (
+                _analyse(*task)
+                if os.getpid() == _OWNER
+                else _helper().submit(_analyse, *task).result()
+            )
+            for doc, (scores, pairs, tokens) in zip(batch, results, strict=True):
+                doc._.lexdim, doc._.lexdim_pairs = scores, pairs
+                for start, end, *values in tokens:
+                    for token in doc.char_span(start, end, alignment_mode="expand") or ():
+                        for name, value in zip(_TOKEN_COLUMNS, values, strict=True):
+                            if value is not None:
+                                token._.set(name, value)
+                yield doc
+
+
+# spaCy forks its workers, and Polars hangs in a forked process. So each starts one fresh helper.
+_OWNER = os.getpid()
+
+
+@cache
+def _helper() -> Any:
+    return start_pool(1)
+
+
+@cache
+def _lexicon(options: tuple[Any, ...]) -> Any:
+    from lexdim.api import load
+
+    folder, norms, scale, model = options
+    return load(folder, norms=norms, norms_scale=scale, model=model)
+
+
+def _analyse(options: tuple[Any, ...], texts: list[str]) -> list[tuple[Row, list[Row], list[Any]]]:
+    lexicon = _lexicon(options)
+    results: list[tuple[Row, list[Row], list[Any]]] = [
+        (row, [], []) for row in lexicon.score(texts).to_dicts()
+    ]
+    for pair in lexicon.find(texts).to_dicts():
+        results[pair.pop("doc")][1].append(pair)
+    tokens = lexicon.score(texts, per_token=True).select("doc", "start", "end", *_TOKEN_COLUMNS)
+    for doc, *token in tokens.iter_rows():
+        if any(value is not None for value in token[2:]):
+            results[doc][2].append(token)
+    return results
+
+
+for _extended, _names in ((Doc, ("lexdim", "lexdim_pairs")), (Token, _TOKEN_COLUMNS)):
+    for _name in _names:
+        if not _extended.has_extension(_name):
+            _extended.set_extension(_name, default=None)

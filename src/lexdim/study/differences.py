@@ -1,0 +1,112 @@
+"""Differences between two corpora, from unshrunk counts, with intervals that hold for all at once."""
+
+from dataclasses import dataclass
+from typing import Final
+
+import numpy as np
+import polars as pl
+from scipy.special import ndtri
+
+from lexdim import measures
+from lexdim.arrays import Floats, frame, ratio
+from lexdim.english.words import Words
+from lexdim.evidence import Evidence
+from lexdim.rates import FEATURES
+
+# Words come in bursts, and features rise together, so counts vary more than independent draws.
+# The bulk of the words show by how much, where there are enough of them.
+DISPERSION: Final = (1.5, 4.0)  # the least and the most; beyond that, the corpora really differ
+_ENOUGH_WORDS = 100
+_MEDIAN_CHI_SQUARE = 0.4549
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: Floats
+    variance: Floats
+
+
+def shared_features(*sides: Evidence) -> list[str]:
+    return [name for name in FEATURES if all(side.manifest.supplies(name) for side in sides)]
+
+
+def feature_sums(sides: list[Evidence], adjectives: Words) -> list[Estimate]:
+    """Each side's sum of features. A feature counts for a word only if every side measured it."""
+    profiles = [side.profile(adjectives) for side in sides]
+    values = [
+        measures.features(profile, side.manifest)
+        for profile, side in zip(profiles, sides, strict=True)
+    ]
+    sums, variances = np.zeros((2, len(sides), len(adjectives)))
+    for name in shared_features(*sides):
+        rates = np.array([features[name] for features in values])
+        hits, trials = (
+            np.array([profile[f"{name}_{part}"] for profile in profiles])
+            for part in ("hits", "trials")
+        )
+        is_shared = ~np.isnan(rates).any(axis=0)
+        # A small side's own rate may be 0 by chance, so the pooled one sets a floor.
+        pooled, own = (hits.sum(axis=0) + 1) / (trials.sum(axis=0) + 2), (hits + 1) / (trials + 2)
+        spread = np.maximum(pooled * (1 - pooled), own * (1 - own))
+        sums += np.where(is_shared, rates, 0)
+        variances += np.where(is_shared, ratio(spread, trials), 0)
+    return [Estimate(*parts) for parts in zip(sums, variances, strict=True)]
+
+
+def noun_concreteness(side: Evidence, adjectives: Words) -> tuple[Estimate, Floats]:
+    """Each adjective's expected concreteness, and the number of rated nouns behind it."""
+    pairs = side.pairs
+    ratings = side.norms.rate(Words.of(pairs.nouns.words))[pairs.noun]
+    size, rows = len(pairs.adjectives.words) + 1, pairs.adjectives.rows(adjectives)
+    mean, square = (
+        measures.mean_over_pairs(pairs.adjective, ratings**power, pairs.count, size)[rows]
+        for power in (1, 2)
+    )
+    count = np.bincount(pairs.adjective, pairs.count * ~np.isnan(ratings), size)[rows]
+    # A few nouns may agree by chance, so five of the usual spread are added to them.
+    usual = ((side.norms.scale[1] - side.norms.scale[0]) / 4) ** 2
+    spread = (count * (square - mean**2) + 5 * usual) / (count + 4)
+    return Estimate(mean, ratio(spread, count)), count
+
+
+def with_intervals(change: Floats, variance: Floats) -> pl.DataFrame:
+    """`change`, its Bonferroni interval, and `clear`: the interval's end nearest 0, or 0."""
+    squares = ratio(change**2, variance)
+    tested = squares[~np.isnan(squares)]
+    dispersion = np.median(tested) / _MEDIAN_CHI_SQUARE if len(tested) >= _ENOUGH_WORDS else 0
+    half = -ndtri(0.025 / max(len(tested), 1)) * np.sqrt(
+        variance * np.clip(dispersion, *DISPERSION)
+    )
+    low, high = change - half, change + half
+    return frame({"change": change, "low": low, "high": high, "clear": np.clip(0, low, high)})
+
+
+def pair_counts(side: Evidence) -> pl.DataFrame:
+    pairs = side.pairs
+    columns = {
+        "adjective": pairs.adjectives.words.gather(pairs.adjective),
+        "noun": pairs.nouns.words.gather(pairs.noun),
+    }
+    return pl.DataFrame(columns | {"count": pairs.count})
+
+
+def pair_keyness(first: Evidence, second: Evidence, min_count: int) -> pl.DataFrame:
+    """The base-2 log ratio of each pair's share of all pairs, second over first."""
+    table = pair_counts(first).join(
+        pair_counts(second), ["adjective", "noun"], "full", coalesce=True
+    )
+    table = table.rename({"count": "count_a", "count_right": "count_b"})
+    # Below a cut-off a pair is unlisted, not absent, so it gets the most that it could have.
+    table = table.with_columns(
+        pl.col(name).fill_null(max(side.manifest.cutoffs.get("pairs", 0) - 1, 0))
+        for name, side in (("count_a", first), ("count_b", second))
+    )
+    table = table.filter(pl.col("count_a") + pl.col("count_b") >= min_count).sort(
+        "adjective", "noun"
+    )
+    a, b = table["count_a"].to_numpy().astype(float), table["count_b"].to_numpy().astype(float)
+    total_a, total_b = (max(float(side.pairs.count.sum()), 1) for side in (first, second))
+    share = total_b / (total_a + total_b)
+    # One added occurrence, split as the corpora are, pulls a rare pair towards no change.
+    change = np.log2((b + share) / total_b) - np.log2((a + 1 - share) / total_a)
+    return table.hstack(with_intervals(change, (1 / (a + 0.5) + 1 / (b + 0.5)) / np.log(2) ** 2))

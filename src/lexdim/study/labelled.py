@@ -1,0 +1,175 @@
+"""Human judgements as they are published: MPQA, and any list of labelled pairs."""
+
+import re
+from collections.abc import Iterable
+from typing import Final
+
+import polars as pl
+
+from lexdim.english.folding import fold_phrases
+from lexdim.errors import LexdimError, listing
+from lexdim.files import Location, Source, find_sources, one_source
+from lexdim.tables.columns import PHRASES, find_column, named_column, strings_in
+from lexdim.tables.layout import Wanted, plain_name
+from lexdim.tables.reading import open_table
+from lexdim.tables.table import Rows, Table
+
+Labelled = Location | Iterable[Location] | pl.DataFrame
+
+_NONLITERAL: Final = r"y|yes|1|1\.0|t|true|m|met|metaphor\w*|non.?literal|figurative|connotative"
+_LITERAL: Final = r"n|no|0|0\.0|f|false|l|lit|literal|non.?met\w*|denotative"
+_LABEL_NAMES = (
+    "label",
+    "class",
+    "gold",
+    "metaphorical",
+    "metaphor",
+    "category",
+    "type",
+    "judgement",
+    "judgment",
+)
+_JUDGE = re.compile(r"(judge|annotator|rater|coder|label|ann|j|a|r) ?(\d+|\b[a-z]+)$")
+_PAIRS = Wanted(
+    "labelled pairs",
+    (*PHRASES.names, "noun", *_LABEL_NAMES),
+    lambda cells: (
+        not any(plain_name(cell) in (*PHRASES.names, *_LABEL_NAMES) for cell in cells)
+        and (len(cells) > 1 or PHRASES.is_data(cells))
+    ),
+)
+
+
+def read_mpqa(location: Location) -> pl.DataFrame:
+    """Each adjective of the MPQA lexicon once, as `word`, and whether it `is_strong`."""
+    source = one_source(location)
+    clues = [
+        dict(re.findall(r"(\w+)=(\S+)", line)) for line in source.read_text("utf-8").splitlines()
+    ]
+    adjectives = [
+        (clue["word1"], clue["type"] == "strongsubj")
+        for clue in clues
+        if clue.get("pos1") == "adj" and {"word1", "type"} <= clue.keys()
+    ]
+    if not adjectives:
+        raise LexdimError(
+            f"{source.name} has no MPQA adjectives. It should be subjclueslen1-HLTEMNLP05.tff."
+        )
+    table = pl.DataFrame(adjectives, ["word", "is_strong"], orient="row")
+    return table.group_by("word", maintain_order=True).agg(pl.col("is_strong").any())
+
+
+def read_pairs(
+    labelled: Labelled,
+    *,
+    label: str | None = None,
+    encoding: str = "utf-8",
+    sheet: str | None = None,
+) -> pl.DataFrame:
+    """`adjective`, `noun` and `label`, with the `context` of rows that came from `find`.
+
+    Rows without a label are left out, and so are those on which judges disagree.
+    """
+    if isinstance(labelled, pl.DataFrame):
+        return _from_table(Table.of("the table", labelled), label, None)
+    parts = [
+        _from_table(
+            open_table(source, _PAIRS.named(label), encoding=encoding, sheet=sheet), label, source
+        )
+        for source in find_sources(labelled)
+    ]
+    return pl.concat(parts, how="diagonal")
+
+
+def _from_table(table: Table, label: str | None, source: Source | None) -> pl.DataFrame:
+    rows = table.whole()
+    pairs, used = _pairs_in(table, rows)
+    others = [column for column in table.columns if column not in used]
+    if not others and source:
+        labels = pl.DataFrame({"label": [_label_from_name(source)] * len(pairs)})
+    else:
+        columns = [named_column(table, label)] if label else _label_columns(table, others)
+        labels = pl.DataFrame([_tidy(rows.frame[column]) for column in columns])
+    first = pl.col(labels.columns[0])
+    agreed = labels.select(label=pl.when(pl.all_horizontal(pl.all() == first)).then(first))
+    pairs = pairs.hstack(agreed)
+    if context := find_column(table, "context"):
+        pairs = pairs.with_columns(context=strings_in(rows.frame[context]))
+    return pairs.drop_nulls("label")
+
+
+def _tidy(labels: pl.Series) -> pl.Series:
+    return (
+        strings_in(labels)
+        .str.strip_chars()
+        .str.to_lowercase()
+        .str.replace(r"^(\d+)[.,]0+$", "$1")
+        .replace("", None)
+    )
+
+
+def _pairs_in(table: Table, rows: Rows) -> tuple[pl.DataFrame, list[str]]:
+    """The pairs, and the one or two columns that hold them."""
+    adjective, noun = find_column(table, "adjective", "adj"), find_column(table, "noun")
+    used = (
+        [adjective, noun]
+        if adjective and noun
+        else [find_column(table, *PHRASES.names) or table.columns[0]]
+    )
+    cells = [fold_phrases(strings_in(rows.frame[column]).fill_null("")) for column in used]
+    if (
+        len(used) == 1
+        and len(table.columns) > 1
+        and cells[0].str.contains(" ").sum() * 2 < len(cells[0])
+    ):
+        if table.has_header:
+            raise LexdimError(
+                f"{table.name} needs the columns adjective, noun and label. It has {listing(table.columns)}."
+            )
+        used = table.columns[:2]
+        cells.append(fold_phrases(strings_in(rows.frame[used[1]]).fill_null("")))
+    phrases = cells[0] if len(cells) == 1 else cells[0] + " " + cells[1]
+    # Gutiérrez et al. mark the word classes: bright_j, dog_n.
+    pairs = phrases.str.extract_groups(
+        r"^(?<adjective>\S+?)(?:_j)? (?<noun>\S.*?)(?:_n)?$"
+    ).struct.unnest()
+    table.require(rows, pairs["noun"].is_not_null(), "{} is not an adjective and a noun", phrases)
+    return pairs, used
+
+
+def _label_from_name(source: Source) -> str:
+    """Tsvetkov et al. publish a file for each class."""
+    words = re.split(r"[^a-z]+", re.sub(r"non[-_]", "non", source.plain_name.stem.lower()))
+    for label, pattern in (("literal", _LITERAL), ("metaphorical", _NONLITERAL)):
+        if any(len(word) > 2 and re.fullmatch(pattern, word) for word in words):
+            return label
+    return source.plain_name.stem
+
+
+def _label_columns(table: Table, others: list[str]) -> list[str]:
+    if named := find_column(table, *_LABEL_NAMES):
+        return [named]
+    if judges := [column for column in others if _JUDGE.match(plain_name(column))]:
+        return judges
+    # Judges under their own names use the same few labels.
+    labels = [set(_tidy(table.sample[column]).drop_nulls()) for column in others]
+    if len(others) == 1 or (
+        others and len(set.union(*labels)) <= min(2 * len(set.intersection(*labels)), 12)
+    ):
+        return others
+    raise LexdimError(
+        f"{table.name}: say which column holds the labels with --label. Its columns are {listing(table.columns, 40)}."
+    )
+
+
+def are_nonliteral(labels: pl.Series) -> pl.Series:
+    """Reads the usual ways to say literal or not."""
+    is_nonliteral, is_literal = (
+        labels.str.contains(f"^(?:{pattern})$") for pattern in (_NONLITERAL, _LITERAL)
+    )
+    if len(unknown := labels.filter(~is_nonliteral & ~is_literal).unique(maintain_order=True)):
+        raise LexdimError(
+            f"Cannot tell whether {listing(map(repr, unknown), 4)} means literal. Use literal and "
+            "nonliteral, 0 and 1, or n and y; or give your own model with --model."
+        )
+    return is_nonliteral

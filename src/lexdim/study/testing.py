@@ -1,0 +1,168 @@
+"""Testing the shipped model, or a saved one, on a user's labels."""
+
+from typing import Final
+
+import numpy as np
+import polars as pl
+
+from lexdim.api import load
+from lexdim.arrays import frame, ratio
+from lexdim.errors import LexdimError, listing
+from lexdim.intervals import wilson
+from lexdim.lexicon import Lexicon
+from lexdim.lookup.info import provenance
+from lexdim.lookup.pairs import written_pairs
+from lexdim.models import modification, nonliteral
+from lexdim.results import Report, Section
+from lexdim.study.classifying import accuracy
+from lexdim.study.labelled import Labelled, are_nonliteral, read_pairs
+
+_ERRORS_SHOWN: Final = 15
+_BINS: Final = 10
+
+
+def evaluate(labelled: Labelled, *, lexicon: Lexicon | None = None) -> Report:
+    """Precision, recall and calibration on labelled pairs, or on labelled rows from `find`.
+
+    It tests the lexicon's own model if it has one, else `modification` if the labels are its
+    classes, else `nonliteral`.
+    """
+    lexicon, pairs = lexicon or load(), read_pairs(labelled)
+    if lexicon.model:
+        rows, note = _by_own_model(lexicon, lexicon.model.classes, lexicon.model.examples, pairs)
+    elif len(pairs) and set(pairs["label"]) <= set(modification.CLASSES):
+        found = lexicon.pairs(pairs).select(
+            predicted="modification", probability="modification_probability"
+        )
+        rows, note = pairs.hstack(found), "The shipped modification model."
+    else:
+        rows, note = _by_nonliteral(lexicon, pairs)
+    scored = rows.drop_nulls("predicted")
+    if scored.is_empty():
+        raise LexdimError(
+            f"There is nothing to test: of {len(pairs)} labelled rows, none is new to the model and can be scored."
+        )
+    is_right = scored["label"] == scored["predicted"]
+    overall = pl.DataFrame(
+        [{"rows": len(scored), "unscored": len(rows) - len(scored)} | accuracy(is_right.to_numpy())]
+    )
+    # A chance of being non-literal is tested against the label; any other, against being right.
+    chance, outcome = (
+        (scored["nonliteral"], scored["label"] == "nonliteral")
+        if "nonliteral" in scored.columns
+        else (scored["probability"], is_right)
+    )
+    sections = [
+        Section(
+            "Accuracy",
+            [note, "Intervals are 95% Wilson intervals."],
+            {"accuracy": overall, "classes": _by_class(scored)},
+        ),
+        _calibration(chance, outcome),
+        worst_errors(scored.drop("nonliteral", strict=False)),
+    ]
+    return Report(
+        "How the model does on your labels", sections, provenance(lexicon.evidence, lexicon.model)
+    )
+
+
+def _by_own_model(
+    lexicon: Lexicon, classes: list[str], examples: list[list[str]], pairs: pl.DataFrame
+) -> tuple[pl.DataFrame, str]:
+    if unknown := set(pairs["label"]) - set(classes):
+        raise LexdimError(
+            f"The model has no class {listing(sorted(unknown), 4)}. Its classes are {listing(classes)}."
+        )
+    trained_on = {(adjective, noun) for adjective, noun, _ in examples}
+    seen = sum(pair in trained_on for pair in pairs.select("adjective", "noun").iter_rows())
+    note = "Your model."
+    if seen:
+        note += (
+            f" It was trained on {seen:,} of these {len(pairs):,} pairs, so the figures flatter it."
+        )
+    return pairs.hstack(
+        lexicon.pairs(pairs).select(predicted="model_label", probability="model_probability")
+    ), note
+
+
+def _by_nonliteral(lexicon: Lexicon, pairs: pl.DataFrame) -> tuple[pl.DataFrame, str]:
+    in_context = "context" in pairs.columns
+    threshold = nonliteral.THRESHOLD_IN_CONTEXT if in_context else nonliteral.THRESHOLD_ALONE
+    chance = pl.lit(
+        _in_context(lexicon, pairs) if in_context else lexicon.pairs(pairs)["nonliteral"]
+    )
+
+    def named(is_nonliteral: pl.Expr) -> pl.Expr:
+        return is_nonliteral.replace_strict(
+            {True: "nonliteral", False: "literal"}, default=None, return_dtype=pl.String
+        )
+
+    rows = pairs.with_columns(
+        label=named(pl.lit(are_nonliteral(pairs["label"]))),
+        predicted=named(chance >= threshold),
+        probability=pl.when(chance >= threshold).then(chance).otherwise(1 - chance),
+        nonliteral=chance,
+    )
+    note = (
+        f"The shipped nonliteral model, {'in context' if in_context else 'on the phrase alone'}, flagging at "
+        f"{threshold}. It was trained on the Tsvetkov, Gutiérrez and VUA training sets, so it flatters those."
+    )
+    return rows, note
+
+
+def _in_context(lexicon: Lexicon, pairs: pl.DataFrame) -> pl.Series:
+    """Each row's pair, as `find` scores it in the row's context."""
+    lemmas, keys = written_pairs(pairs)[0], ["doc", "adjective", "noun"]
+    wanted = pl.DataFrame(
+        {
+            "doc": np.arange(len(pairs)),
+            "adjective": lemmas.adjectives[lemmas.adjective].series(),
+            "noun": lemmas.nouns[lemmas.noun].series(),
+        }
+    )
+    found = lexicon.find(pairs["context"]).unique(keys, keep="first")
+    return wanted.join(found, keys, "left", maintain_order="left")["nonliteral"]
+
+
+def _by_class(rows: pl.DataFrame) -> pl.DataFrame:
+    names = sorted({*rows["label"], *rows["predicted"]})
+    is_true, is_predicted = (
+        np.array([(rows[c] == name).to_numpy() for name in names]) for c in ("label", "predicted")
+    )
+    right, true, predicted = (
+        flags.sum(axis=1) for flags in (is_true & is_predicted, is_true, is_predicted)
+    )
+    columns = {"class": names, "rows": true}
+    for name, total in (("precision", predicted), ("recall", true)):
+        low, high = wilson(right, total)
+        columns |= {name: ratio(right, total), f"{name}_low": low, f"{name}_high": high}
+    return frame(columns | {"f1": ratio(2 * right, true + predicted)})
+
+
+def _calibration(chance: pl.Series, outcome: pl.Series) -> Section:
+    rows = pl.DataFrame({"chance": chance, "outcome": outcome.cast(pl.Int64)})
+    bins = (
+        rows.group_by(((pl.col("chance") * _BINS).floor().clip(0, _BINS - 1) / _BINS).alias("from"))
+        .agg(rows=pl.len(), predicted=pl.col("chance").mean(), observed=pl.col("outcome").mean())
+        .sort("from")
+    )
+    low, high = wilson(bins["observed"] * bins["rows"], bins["rows"])
+    brier = rows.select(((pl.col("chance") - pl.col("outcome")) ** 2).mean()).item()
+    note = (
+        f"The probabilities sum to {chance.sum():,.1f}, and the true count is {outcome.sum():,}. The Brier "
+        f"score is {brier:.3f}. In a calibrated model, observed matches predicted in each band."
+    )
+    return Section("Calibration", [note], {"calibration": bins.with_columns(low=low, high=high)})
+
+
+def worst_errors(predictions: pl.DataFrame) -> Section:
+    errors = predictions.filter(pl.col("label") != pl.col("predicted")).sort(
+        "probability", descending=True, maintain_order=True
+    )
+    shown = errors.head(_ERRORS_SHOWN).select(
+        "adjective", "noun", "label", "predicted", "probability"
+    )
+    note = f"{len(errors):,} errors. The model was surest of these, so check their labels too."
+    return Section(
+        "The worst errors", [note], {"worst_errors": shown}, data={"predictions": predictions}
+    )

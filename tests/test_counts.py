@@ -1,0 +1,137 @@
+"""The fast counts against a naive counter, and what must not change them."""
+
+import bz2
+import lzma
+import math
+import zipfile
+from collections import Counter
+from functools import partial
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from treebank import (
+    conllu,
+    naive_counts,
+    naive_features,
+    pair_counts,
+    prose,
+    tables_of,
+    treebank,
+    write,
+)
+
+import lexdim
+from lexdim.annotate import annotator
+from lexdim.corpus import blocks
+
+
+@given(st.integers(0, 10_000), st.integers(1, 60))
+def test_counts_equal_a_naive_counters(seed, size):
+    sentences = treebank(size, seed)
+    tally, pairs = naive_counts(sentences)
+    lexicon = lexdim.build(write("a.conllu", conllu(sentences)), workers=1)
+    assert pair_counts(lexicon) == pairs
+    for row in lexicon.words(sorted({word for word, _ in tally})).to_dicts():
+        word, expected = row["word"], naive_features(tally, row["word"])
+        assert {name: row[name] for name in expected} == pytest.approx(expected)
+        assert row["adjective_count"] == tally[word, "base"] + tally[word, "graded"]
+        assert row["noun_count"] == tally[word, "noun"]
+        known = [value for value in expected.values() if value is not None]
+        assert row["subj_sum"] == (pytest.approx(sum(known)) if known else None)
+
+
+def test_the_means_over_pairs_follow_the_paper():
+    sentences = treebank()
+    pairs = naive_counts(sentences)[1]
+    lexicon = lexdim.build(write("a.conllu", conllu(sentences)))
+    words = {row["word"]: row for row in lexicon.words().to_dicts()}
+    hot = {
+        noun: n
+        for (adjective, noun), n in pairs.items()
+        if adjective == "hot" and words[noun]["concreteness_source"] == "brysbaert"
+    }
+    night = {adjective: n for (adjective, noun), n in pairs.items() if noun == "night"}
+    expected = sum(words[noun]["concreteness"] * n for noun, n in hot.items()) / sum(hot.values())
+    profile = sum(words[adjective]["subj_sum"] * n for adjective, n in night.items()) / sum(
+        night.values()
+    )
+    row = lexicon.pairs("hot night").row(0, named=True)
+    assert row["expected_concreteness"] == pytest.approx(expected)
+    assert row["subj_profile"] == pytest.approx(profile)
+    assert row["delta"] == pytest.approx(expected - words["night"]["concreteness"])
+    with_hot = sum(n for (adjective, _), n in pairs.items() if adjective == "hot")
+    assert row["log_dice"] == pytest.approx(
+        14 + math.log2(2 * row["count"] / (with_hot + sum(night.values())))
+    )
+    forms = Counter(word.form for words in sentences for word in words if word.form not in ",.")
+    assert words["idea"]["zipf"] == pytest.approx(math.log10(1e9 * forms["idea"] / forms.total()))
+
+
+@settings(max_examples=12)
+@given(
+    st.integers(0, 1000),
+    st.integers(50, 3000),
+    st.integers(200, 3000),
+    st.sampled_from([" ", "\n", "\n\n", "\r\n\r\n"]),
+)
+def test_batches_and_shards_change_nothing(monkeypatch, seed, batch, block, separator):
+    text = separator.join(
+        f"{prose([words])} Mr. Brown sold 1,000.5 old-fashioned umbrellas."
+        for words in treebank(120, seed)
+    )
+    whole = tables_of(lexdim.build(write("a.txt", text), workers=1))
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            "lexdim.corpus.prose.annotate", partial(annotator.annotate, batch_characters=batch)
+        )
+        patch.setattr(annotator, "LOOKAHEAD", 100)
+        patch.setattr(blocks, "BLOCK_BYTES", block)
+        patch.setattr(blocks, "_READ_BYTES", 97)
+        patch.setattr("lexdim.counts.shards.LARGEST_SHARD", 2 * block)
+        patch.setattr("lexdim.counts.tally._FEWEST_TO_SUM", 10)
+        patch.setattr("lexdim.counts.counts._FEWEST_TO_ADD", 10)
+        assert tables_of(lexdim.build("a.txt", workers=1)) == whole
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.txt.gz", "a.conllu", "a.conllu.gz"])
+def test_workers_change_nothing_even_on_one_file(name, tiny_blocks):
+    sentences = treebank(400)
+    write(name, conllu(sentences) if "conllu" in name else prose(sentences, "\n\n"))
+    assert tables_of(lexdim.build(name, workers=2)) == tables_of(lexdim.build(name, workers=1))
+
+
+def test_files_folders_archives_globs_and_urls_agree():
+    import fsspec
+
+    first, second = (prose(treebank(20, seed)).encode() for seed in (1, 2))
+    expected = tables_of(
+        lexdim.build([write("plain/a.txt", first), write("plain/b [1].txt", second)])
+    )
+    write("packed/a.txt.bz2", bz2.compress(first))
+    write("packed/deeper/b.txt.xz", lzma.compress(second))
+    write("packed/.DS_Store", b"\0\0\1")
+    write("packed/README.md", "A long description.")
+    with zipfile.ZipFile("all.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("corpus/a.txt", first)
+        archive.writestr("corpus/b.txt", second)
+        archive.writestr("__MACOSX/corpus/._a.txt", b"\0\5")
+    fsspec.filesystem("memory").pipe({"/corpus/a.txt": first, "/corpus/b.txt": second})
+    for paths in (
+        "plain",
+        "packed",
+        "all.zip",
+        "plain/*.txt",
+        "memory://corpus",
+        ["plain", "plain/a.txt"],
+    ):
+        assert tables_of(lexdim.build(paths, workers=1)) == expected, paths
+
+
+def test_pairs_do_not_cross_files_or_lines():
+    write("c/a.txt", "It was a big red")
+    write("c/b.txt", "door")
+    assert ("red", "door") not in pair_counts(lexdim.build("c"))
+    write("d.txt", "We opened the red\ndoor again.")
+    assert pair_counts(lexdim.build("d.txt")) == {("red", "door"): 1}
+    assert ("red", "door") not in pair_counts(lexdim.build("d.txt", unit="line"))

@@ -1,0 +1,141 @@
+"""The human judgements that the models learn from and are tested on."""
+
+import ast
+import csv
+import zipfile
+import zlib
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from lexdim.norms import published_ratings
+from lexdim.study.labelled import are_nonliteral, read_pairs
+from training.folders import SEED, source_data
+
+
+def _path(name: str) -> Path:
+    return source_data() / "labelled" / name
+
+
+def fold_of(keys: pl.Series, folds: int = 10) -> np.ndarray:
+    """A fold for each key that depends on nothing else, so no change of data moves a word."""
+    return np.array([zlib.crc32(f"{SEED} {key}".encode()) % folds for key in keys])
+
+
+def futrell() -> pl.DataFrame:
+    return pl.read_csv(_path("futrell-adjective-subjectivity.csv")).select(
+        word="predicate", rating="response"
+    )
+
+
+def brysbaert() -> pl.DataFrame:
+    """The single words."""
+    rated = published_ratings("Brysbaert").drop_nulls().rename({"Brysbaert": "rating"})
+    return rated.filter(~pl.col("word").str.contains(" ")).sort("word")
+
+
+def glasgow() -> pl.DataFrame:
+    norms = pl.read_csv(_path("glasgow-norms.csv"), infer_schema=False, encoding="utf8-lossy")
+    ratings = {
+        name.lower(): pl.col(f"{name}.M").cast(pl.Float64)
+        for name in ("Valence", "Arousal", "Concreteness")
+    }
+    return norms.select(word=pl.col("Words").str.to_lowercase(), **ratings).filter(
+        ~pl.col("word").str.contains(" ")
+    )
+
+
+def muraki() -> pl.DataFrame:
+    """The phrases of two words, as `adjective` and `noun` whatever their word classes."""
+    rated = (
+        published_ratings("Muraki").drop_nulls().unique("word", keep="first", maintain_order=True)
+    )
+    parts = pl.col("word").str.extract_groups(r"^(?<adjective>[a-z-]+) (?<noun>[a-z-]+)$")
+    return rated.select("word", parts.struct.unnest(), rating="Muraki").drop_nulls()
+
+
+def _nonliteral(*names: str) -> pl.DataFrame:
+    pairs = read_pairs([_path(name) for name in names])
+    return pairs.with_columns(label=are_nonliteral(pairs["label"]))
+
+
+def tsvetkov() -> pl.DataFrame:
+    return _nonliteral("tsvetkov-literal.txt", "tsvetkov-metaphorical.txt")
+
+
+def gutierrez() -> pl.DataFrame:
+    return _nonliteral("gutierrez-pairs.csv")
+
+
+def vua(part: str) -> tuple[list[str], pl.DataFrame]:
+    """Raw sentences, and their words. A word `is_target` if an adjective directly before a noun."""
+    sentences, adjectives = [], []
+    with _path(f"VUA_seq_formatted_{part}.csv").open(encoding="latin-1", newline="") as stream:
+        for doc, row in enumerate(csv.DictReader(stream)):
+            labels, tags = (
+                ast.literal_eval(row["label_seq"]),
+                [*ast.literal_eval(row["pos_seq"]), ""],
+            )
+            text = ""
+            for word, label, tag, following in zip(
+                row["sentence"].split(), labels, tags, tags[1:], strict=False
+            ):
+                is_attached = word in ",.;:!?)" or (word.startswith(("'", "n't")) and len(word) > 1)
+                text += "" if is_attached or not text or text.endswith("(") else " "
+                is_target = tag == "ADJ" and following == "NOUN"
+                adjectives.append(
+                    (doc, len(text), word.lower(), bool(label), is_target, row["txt_id"])
+                )
+                text += word
+            sentences.append(text)
+    columns = ["doc", "start", "word", "label", "is_target", "text"]
+    return sentences, pl.DataFrame(adjectives, columns, orient="row")
+
+
+def rnpc() -> pl.DataFrame:
+    """Each modifier once for each class that it is listed in."""
+    names = {"int": "intersective", "sub": "subsective", "pri": "privative"}
+    return pl.concat(
+        pl.read_csv(_path(f"rnpc-{short}.csv"))
+        .select(word=pl.col("Modifier").str.strip_chars().str.to_lowercase(), label=pl.lit(label))
+        .unique(maintain_order=True)
+        for short, label in names.items()
+    )
+
+
+def dyer() -> pl.DataFrame:
+    lines = pl.read_lines(_path("dyer-triples.txt"))["line"]
+    pattern = r"^(?<first>[^,]+)/ADJ,(?<second>[^,]+)/ADJ,(?<noun>[^,]+)/NOUN$"
+    return lines.str.extract_groups(pattern).struct.unnest().drop_nulls()
+
+
+def pang_lee() -> pl.DataFrame:
+    with zipfile.ZipFile(_path("pang-lee-subjectivity.zip")) as archive:
+        return pl.concat(
+            pl.DataFrame(
+                {
+                    "text": archive.read(f"subjectivity/{name}.tok.gt9.5000")
+                    .decode("cp1252", "replace")
+                    .strip()
+                    .split("\n")
+                }
+            ).with_columns(label=name == "quote")
+            for name in ("quote", "plot")
+        )
+
+
+def model_labelled() -> pl.DataFrame:
+    """Pairs whose `label` (non-literal or not) and `modification` a language model gave."""
+    kinds = {"I": "intersective", "S": "subsective", "P": "privative", "M": "subsective"}
+    rows = []
+    for line in (
+        (Path(__file__).parent / "models" / "model-labelled-pairs.txt").read_text().splitlines()
+    ):
+        adjective, *items = line.split()
+        for item in items if adjective != "#" else ():
+            if item in kinds:
+                code = item
+            else:
+                rows.append((adjective, item, code == "M", kinds[code]))
+    return pl.DataFrame(rows, ["adjective", "noun", "label", "modification"], orient="row")

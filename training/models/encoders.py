@@ -1,0 +1,133 @@
+"""Word vectors from heavy models, for training only: `python -m training.models.encoders`."""
+
+import re
+from functools import cache
+
+import numpy as np
+import polars as pl
+
+from lexdim.english import language
+from lexdim.english.morphology import convert
+from lexdim.english.words import Words, form_property, listed_forms
+from training.corpus import form_counts
+from training.folders import source_data, work_folder
+
+ENCODERS = {
+    "mpnet": ("sentence-transformers/all-mpnet-base-v2", "{}"),
+    "e5": ("intfloat/e5-base-v2", "{}"),
+}
+_PLAIN_WORD = r"[a-z]{2,}(-[a-z]+)*"
+
+
+@cache
+def vocabulary() -> pl.DataFrame:
+    """The uninflected words that get estimates, chosen with no regard to what has been rated.
+
+    The rated words that are not among them are added for training, with `is_shipped` false.
+    """
+    path = work_folder() / "vocabulary.parquet"
+    if not path.exists():
+        from training.english.inflection import Dictionary
+
+        known = Dictionary().words
+        in_wordnet = set().union(*known.values())
+        is_inflected = np.any(
+            [form_property(name)[:-1] != 0 for name in ("noun", "verb", "adjective")], axis=0
+        )
+        is_participle = pl.col("form").str.contains("(ing|ed)$") & (pl.col("count") >= 10)
+        listed = (
+            listed_forms()
+            .words.to_frame()
+            .with_columns(is_inflected=is_inflected, foreignness=np.load(language.FILE).max(axis=1))
+            .join(form_counts(), "form", "left")
+            .filter(~pl.col("is_inflected") | is_participle, pl.col("foreignness") < 10)
+            .filter(pl.col("capitalized").fill_null(0) * 2 <= pl.col("count").fill_null(0))
+        )
+        plain = [
+            word
+            for word in sorted({*listed["form"], *in_wordnet})
+            if re.fullmatch(_PLAIN_WORD, word)
+        ]
+        shipped = set(convert(Words.of(pl.Series(plain)), "spelling").strings())
+        rated = (
+            pl.read_csv(
+                source_data() / "labelled" / "Concreteness_ratings_Brysbaert_et_al_BRM.txt",
+                separator="\t",
+                quote_char=None,
+                infer_schema=False,
+            )
+            .filter(Bigram="0")["Word"]
+            .str.to_lowercase()
+        )
+        words = sorted(shipped | set(rated))
+        pl.DataFrame(
+            {"word": words, "is_shipped": [word in shipped for word in words]}
+            | {f"is_{name}": [word in members for word in words] for name, members in known.items()}
+        ).write_parquet(path)
+    return pl.read_parquet(path)
+
+
+def encode(name: str, texts: list[str], cache_name: str) -> np.ndarray:
+    """Unit vectors. Those of texts seen before come from the cache."""
+    path = work_folder() / f"{cache_name}-{name}.npz"
+    rows, vectors = {}, []
+    if path.exists():
+        stored = np.load(path)
+        rows, vectors = (
+            {text: row for row, text in enumerate(stored["texts"].tolist())},
+            [stored["vectors"]],
+        )
+    if new := sorted(set(texts) - rows.keys()):
+        vectors = [
+            np.concatenate([*vectors, (_static if name == "spacy" else _contextual)(name, new)])
+        ]
+        rows |= {text: row for row, text in enumerate(new, len(rows))}
+        np.savez(path, texts=np.array(list(rows)), vectors=vectors[0])
+    found = vectors[0][[rows[text] for text in texts]].astype(np.float32)
+    return found / (np.linalg.norm(found, axis=1, keepdims=True) + 1e-6)
+
+
+def _static(_: str, texts: list[str]) -> np.ndarray:
+    import spacy
+
+    vocab = spacy.load("en_core_web_lg").vocab
+
+    def vector(text: str) -> np.ndarray:
+        forms = (text, text.title(), text.replace("-", ""))
+        if form := next((form for form in forms if vocab.has_vector(form)), None):
+            return vocab.get_vector(form)
+        return np.mean([vocab.get_vector(part) for part in re.split("[- ]", text)], axis=0)
+
+    return np.array([vector(text) for text in texts], np.float16)
+
+
+def _contextual(name: str, texts: list[str]) -> np.ndarray:
+    import torch
+    from transformers import AutoModel, AutoTokenizer
+
+    torch.set_num_threads(1)
+    model_name, frame = ENCODERS[name]
+    model = AutoModel.from_pretrained(model_name).eval().bfloat16()
+    pieces = AutoTokenizer.from_pretrained(model_name)(
+        [frame.format(text) for text in texts]
+    ).input_ids
+    lengths = np.array([len(ids) for ids in pieces])
+    vectors = np.zeros((len(texts), model.config.hidden_size), np.float16)
+    for length in np.unique(lengths):  # texts of one length need no padding
+        rows = np.flatnonzero(lengths == length)
+        for batch in np.split(rows, range(256, len(rows), 256)):
+            with torch.inference_mode():
+                states = model(torch.tensor([pieces[row] for row in batch])).last_hidden_state
+            vectors[batch] = states.float().mean(1).numpy()
+    return vectors
+
+
+@cache
+def word_vectors(name: str) -> np.ndarray:
+    """A row for each word of the vocabulary."""
+    return encode(name, vocabulary()["word"].to_list(), "words")
+
+
+if __name__ == "__main__":
+    for encoder in ("spacy", *ENCODERS):
+        print(encoder, word_vectors(encoder).shape, flush=True)

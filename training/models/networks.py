@@ -1,0 +1,157 @@
+"""Training a `PairNetwork`: several small networks side by side, whose scores are averaged."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+
+import numpy as np
+import polars as pl
+import torch
+from torch import Tensor, nn
+
+from lexdim.evidence import default_evidence
+from lexdim.lookup.pairs import written_pairs
+from lexdim.models.pair_features import DIMENSIONS, PairFeatures
+from lexdim.models.pair_network import PairNetwork
+from lexdim.models.word_table import FOLDER, VECTOR_STEPS
+from training.folders import SEED
+
+LARGEST_WEIGHT = 250  # with features of at most 127, every sum stays exact in 32 bits
+
+
+@dataclass(frozen=True)
+class Settings:
+    members: int = 4
+    hidden: int = 48
+    products: int = 8
+    steps: int = 600
+    batch: int = 256
+    rate: float = 4e-3
+    decay: float = 0.5
+    noise: float = 0.6  # added to the vectors, whose spread is 1
+
+
+@dataclass(frozen=True)
+class Examples:
+    adjective: np.ndarray
+    noun: np.ndarray
+    pair: np.ndarray
+    target: np.ndarray
+    weight: np.ndarray
+    source: np.ndarray  # 0 for the task itself; other sources get an output layer of their own
+
+    @classmethod
+    def of(
+        cls, features: PairFeatures, extra: np.ndarray | None, target, weight=1.0, source=0
+    ) -> "Examples":
+        pairs = features.pairs
+        pair = features.pair if extra is None else np.hstack([features.pair, extra])
+        target, weight, source = np.broadcast_arrays(
+            np.asarray(target, float), weight * features.is_known, source
+        )
+        return cls(
+            features.adjectives[pairs.adjective],
+            features.nouns[pairs.noun],
+            pair,
+            target,
+            weight,
+            source,
+        )
+
+    @classmethod
+    def joined(cls, parts: list["Examples"]) -> "Examples":
+        return cls(
+            *(np.concatenate([getattr(part, f.name) for part in parts]) for f in fields(cls))
+        )
+
+    def __getitem__(self, rows) -> "Examples":
+        return Examples(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+
+def features_of(table: pl.DataFrame) -> PairFeatures:
+    return PairFeatures.of(default_evidence(), written_pairs(table)[0])
+
+
+def train(
+    examples: Examples, loss: Callable[[Tensor, Tensor], Tensor], settings: Settings
+) -> PairNetwork:
+    torch.manual_seed(SEED)
+    torch.set_num_threads(1)
+    members, hidden, width = (
+        settings.members,
+        settings.members * settings.hidden,
+        settings.members * (settings.hidden + settings.products),
+    )
+    blocks = [
+        torch.from_numpy(block / VECTOR_STEPS).float()
+        for block in (examples.adjective, examples.noun, examples.pair)
+    ]
+    target, source = (
+        torch.tensor(examples.target).float(),
+        torch.tensor(examples.source).long(),
+    )
+    first = nn.ModuleList(
+        nn.Linear(block.shape[1], size, bias=block is blocks[2])
+        for block, size in zip(blocks, (width, width, hidden), strict=True)
+    )
+    output = nn.Parameter(torch.randn(hidden) * 0.1)
+    own_output = nn.Parameter(torch.zeros(int(source.max()) + 1, hidden))
+    offset = nn.Parameter(torch.zeros(len(own_output), members))
+    groups = [
+        {"params": [*first.parameters(), output, own_output]},
+        {"params": [offset], "weight_decay": 0},
+    ]
+    optimizer = torch.optim.AdamW(groups, weight_decay=settings.decay, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimizer, settings.rate, settings.steps, pct_start=0.1
+    )
+    noise = torch.randn(4096, DIMENSIONS) * settings.noise
+    draws = torch.multinomial(
+        torch.tensor(examples.weight).float(), settings.steps * settings.batch, True
+    )
+    for rows in draws.view(settings.steps, -1):
+        inputs = [block[rows] for block in blocks]
+        for words in inputs[:2]:
+            start = int(torch.randint(len(noise) - len(rows), ()))
+            words[:, :DIMENSIONS] += noise[start : start + len(rows)]
+        adjective, noun, pair = (layer(block) for layer, block in zip(first, inputs, strict=True))
+        which = nn.functional.one_hot(source[rows], len(own_output)).float()
+        units = (adjective[:, :hidden] + noun[:, :hidden] + pair).relu() * (
+            output + which @ own_output
+        )
+        products = adjective[:, hidden:] * noun[:, hidden:] / 4
+        scores = (
+            sum(part.view(len(rows), members, -1).sum(2) for part in (units, products))
+            + which @ offset
+        )
+        loss(scores, target[rows, None].expand_as(scores)).backward()
+        optimizer.step()
+        optimizer.zero_grad()
+        schedule.step()
+
+    layers = [layer.weight.detach().numpy().T / VECTOR_STEPS for layer in first]
+    last = (output + own_output[0]).detach().numpy() / members
+    step, last_step = (
+        max(np.abs(layer).max() for layer in layers) / LARGEST_WEIGHT,
+        np.abs(last).max() / 1000,
+    )
+    whole = {
+        name: np.rint(layer / step)
+        for name, layer in zip(("adjective", "noun", "pair"), layers, strict=True)
+    }
+    return PairNetwork.of(
+        whole
+        | {
+            "bias": np.rint(first[2].bias.detach().numpy() / step),
+            "output": np.rint(last / last_step),
+            "scale": np.array([step * last_step, step**2 / 4 / members], float),
+            "offset": offset[0].mean().item(),
+        }
+    )
+
+
+def save(name: str, network: PairNetwork) -> None:
+    whole = {
+        part: getattr(network, part).astype(np.int32)
+        for part in ("adjective", "noun", "pair", "bias", "output")
+    }
+    np.savez_compressed(FOLDER / f"{name}.npz", **whole, scale=network.scale, offset=network.offset)

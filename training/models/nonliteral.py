@@ -1,0 +1,138 @@
+"""Fit `nonliteral`, alone and in context: `python -m training.models.nonliteral`.
+
+Settings for the phrase alone were chosen on the adjectives of DEV_FOLDS, and those for context by
+cross-validation within VUA's training part.
+"""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import polars as pl
+from scipy.optimize import brentq
+from scipy.special import expit
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from lexdim.english.morphology import lemmas
+from lexdim.english.words import Words
+from lexdim.models.nonliteral import probability, without
+from lexdim.models.pair_features import PairFeatures
+from lexdim.models.pair_network import PairNetwork
+from training import judgements
+from training.models.networks import Examples, Settings, features_of, save, train
+from training.models.running_text import judged_in_corpus, vua_pairs
+
+FOLDS, DEV_FOLDS = 12, range(4)
+ALONE = Settings(members=6, hidden=32, products=0, steps=700, noise=0.9)
+IN_CONTEXT = Settings(members=3, hidden=64, products=0, steps=6000, decay=0.1, noise=0.2)
+# Each source's share of the training examples. VUA's annotators mark far more as metaphor than
+# the lists do, so the two never share an output layer.
+SHARES_ALONE = {"tsvetkov": 1.0, "gutierrez": 1.0, "model-labelled": 1.0}
+SHARES_IN_CONTEXT = {"vua": 0.15, "teacher": 1.0, "lists": 0.1}
+
+
+@cache
+def lists() -> dict[str, pl.DataFrame]:
+    """The labelled phrases, with the `fold` of each one's adjective."""
+    tables = {
+        "tsvetkov": judgements.tsvetkov(),
+        "gutierrez": judgements.gutierrez(),
+        "model-labelled": judgements.model_labelled(),
+    }
+    return {name: _with_folds(table) for name, table in tables.items()}
+
+
+def _with_folds(table: pl.DataFrame) -> pl.DataFrame:
+    plain = lemmas(Words.written(table["adjective"]), "adjective").series()
+    return table.with_columns(lemma=plain, fold=judgements.fold_of(plain, FOLDS))
+
+
+def _balanced(labels: pl.Series, share: float) -> np.ndarray:
+    return np.where(labels, 1 / labels.sum(), 1 / (~labels).sum()) * share / 2
+
+
+def _examples_alone(leave_out: tuple[str, ...]) -> tuple[Examples, np.ndarray]:
+    tables = {name: table for name, table in lists().items() if name not in leave_out}
+    kinds = [kind for kind in leave_out if kind not in SHARES_ALONE]
+    parts = [
+        Examples.of(
+            without(features_of(table), *kinds),
+            None,
+            table["label"],
+            _balanced(table["label"], SHARES_ALONE[name]),
+        )
+        for name, table in tables.items()
+    ]
+    return Examples.joined(parts), np.concatenate([table["fold"] for table in tables.values()])
+
+
+@cache
+def held_out_alone(
+    leave_out: tuple[str, ...] = (), folds: range = range(FOLDS), settings: Settings = ALONE
+) -> dict[str, np.ndarray]:
+    """Each list's probabilities, from networks that saw the pair's adjective in no source.
+
+    `leave_out` names sources, or kinds of evidence, to do without.
+    """
+    examples, fold = _examples_alone(leave_out)
+    kinds = [kind for kind in leave_out if kind not in SHARES_ALONE]
+    features = {name: without(features_of(table), *kinds) for name, table in lists().items()}
+    found = {name: np.full(len(table), np.nan) for name, table in lists().items()}
+    for held_out in folds:
+        network = train(examples[fold != held_out], binary_cross_entropy_with_logits, settings)
+        for name, table in lists().items():
+            np.copyto(
+                found[name],
+                probability(network.score(features[name])),
+                where=table["fold"].to_numpy() == held_out,
+            )
+    return found
+
+
+def fit_in_context(
+    leave_out: tuple[str, ...] = (), settings: Settings = IN_CONTEXT, rows=slice(None)
+) -> PairNetwork:
+    """`leave_out` names sources, kinds of evidence, or "sentence". `rows` selects from VUA."""
+    kinds = [kind for kind in leave_out if kind not in (*SHARES_IN_CONTEXT, "sentence")]
+
+    def examples(source: str, features: PairFeatures, context: np.ndarray, target) -> Examples:
+        weight = SHARES_IN_CONTEXT[source] / len(context) * (source not in leave_out)
+        return Examples.of(
+            without(features, *kinds),
+            context * ("sentence" not in leave_out),
+            target,
+            weight,
+            int(source == "lists"),
+        )
+
+    vua, judged = vua_pairs("train"), judged_in_corpus()
+    phrases = pl.concat(table.select("adjective", "noun", "label") for table in lists().values())
+    parts = [
+        examples("vua", vua.features, vua.context, vua.table["label"])[rows],
+        examples(
+            "teacher", judged.features, judged.context, expit(judged.table["log_odds"].to_numpy())
+        ),
+        examples(
+            "lists",
+            features_of(phrases),
+            np.zeros((len(phrases), vua.context.shape[1]), np.float32),
+            phrases["label"],
+        ),
+    ]
+    network = train(Examples.joined(parts), binary_cross_entropy_with_logits, settings)
+    # So that the probabilities sum to the annotators' count, and not the teacher's.
+    scores = network.score(
+        without(vua.features, *kinds), vua.context * ("sentence" not in leave_out)
+    )[rows]
+    true_count = vua.table["label"].to_numpy()[rows][~np.isnan(scores)].sum()
+    shift = brentq(lambda shift: np.nansum(expit(scores + shift)) - true_count, -5, 5)
+    return replace(network, offset=network.offset + shift)
+
+
+def main() -> None:
+    save("nonliteral-alone", train(_examples_alone(())[0], binary_cross_entropy_with_logits, ALONE))
+    save("nonliteral-in-context", fit_in_context())
+
+
+if __name__ == "__main__":
+    main()
