@@ -1,20 +1,22 @@
-"""Pair F1 from raw text, beside spaCy's: `python -m evaluation.annotation [--dev]`.
+"""Pair F1 from raw text, beside spaCy's.
 
 A gold pair is an ADJ that is amod of a NOUN, or a conjunct of one. Pairs match by character
 offsets. Those that touch a hyphen, and quantifiers and ordinals, are left out on both sides.
 """
 
-import sys
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from importlib.util import find_spec
 
 import numpy as np
 import polars as pl
 
+from evaluation.figures import SHIPPED, Figure, resampled
 from lexdim.annotate.annotator import annotate_documents
 from lexdim.annotate.given import tokens_from
 from lexdim.english.morphology import is_quantifier
-from training.folders import SEED, source_data
-from training.treebanks import Sentence, Word, open_treebanks, read_treebank
+from training.folders import source_data
+from training.treebanks import Sentence, Word, read_treebank
 
 Pair = tuple[int, int, int, int, int]  # a sentence, and the adjective's and the noun's offsets
 
@@ -83,49 +85,29 @@ def gold_pairs(sentences: list[Sentence]) -> set[Pair]:
     )
 
 
-def scores(found: Iterable[Pair], sentences: list[Sentence]) -> dict[str, float]:
-    """With a 95% interval for F1, from resampling sentences."""
+def pair_f1(task: str, method: str, found: Iterable[Pair], sentences: list[Sentence]) -> Figure:
+    """The interval resamples sentences."""
     found, gold = comparable(found, sentences), gold_pairs(sentences)
-    counts = np.array(
-        [
-            np.bincount([p[0] for p in pairs], minlength=len(sentences))
-            for pairs in (found & gold, found, gold)
-        ]
+    counts = (
+        np.bincount([p[0] for p in pairs], minlength=len(sentences))
+        for pairs in (found & gold, found, gold)
     )
-    draws = np.random.default_rng(SEED).poisson(size=(len(sentences), 1000))
-    right, predicted, true = counts.sum(axis=1)
-    again = counts @ draws
-    low, high = np.quantile(2 * again[0] / (again[1] + again[2]), [0.025, 0.975])
-    return {
-        "pairs": true,
-        "precision": right / predicted,
-        "recall": right / true,
-        "f1": 2 * right / (predicted + true),
-        "low": low,
-        "high": high,
-    }
+    figure = resampled(
+        task, method, lambda right, ours, true: 2 * right.sum() / (ours.sum() + true.sum()), *counts
+    )
+    return replace(figure, cases=len(gold))
 
 
-def test_sets() -> dict[str, list[Sentence]]:
+def from_raw_text() -> Iterator[Figure]:
     files = sorted((source_data() / "treebanks" / "evaluation-only").glob("*.xz"))
-    sets = {path.name.partition(".")[0]: list(read_treebank(path)) for path in files}
-    return sets | {"both": [sentence for sentences in sets.values() for sentence in sentences]}
+    gum, partut = (list(read_treebank(path)) for path in files)
+    for name, sentences in {"GUM and ParTUT": gum + partut, "GUM": gum, "ParTUT": partut}.items():
+        for method, find in {SHIPPED: lexdim_pairs, "spaCy en_core_web_sm": spacy_pairs}.items():
+            if method == SHIPPED or find_spec("en_core_web_sm"):
+                yield pair_f1(
+                    f"Pairs from raw text, {name}, F1", method, find(sentences), sentences
+                )
+    yield pair_f1("Pairs from gold tags without syntax, GUM, F1", SHIPPED, tag_pairs(gum), gum)
 
 
-def table(sets: dict[str, list[Sentence]]) -> pl.DataFrame:
-    rows = []
-    for name, sentences in sets.items():
-        methods = {"lexdim": lexdim_pairs, "spaCy en_core_web_sm": spacy_pairs}
-        if name in ("dev", "ud-gum-other-genres"):  # ParTUT has no Penn tags
-            methods["gold tags, no syntax"] = tag_pairs
-        rows += [
-            {"treebank": name, "method": method} | scores(find(sentences), sentences)
-            for method, find in methods.items()
-        ]
-    return pl.DataFrame(rows)
-
-
-if __name__ == "__main__":
-    from lexdim.results import table_text
-
-    print(table_text(table({"dev": open_treebanks()[1]} if "--dev" in sys.argv else test_sets())))
+TASKS = (from_raw_text,)

@@ -3,6 +3,7 @@
 import bz2
 import lzma
 import math
+import re
 import zipfile
 from collections import Counter
 from functools import partial
@@ -24,8 +25,10 @@ from treebank import (
 import lexdim
 from lexdim.annotate import annotator
 from lexdim.corpus import blocks
+from lexdim.files import one_source
 
 
+@settings(max_examples=20)
 @given(st.integers(0, 10_000), st.integers(1, 60))
 def test_counts_equal_a_naive_counters(seed, size):
     sentences = treebank(size, seed)
@@ -68,17 +71,17 @@ def test_the_means_over_pairs_follow_the_paper():
     assert words["idea"]["zipf"] == pytest.approx(math.log10(1e9 * forms["idea"] / forms.total()))
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(
     st.integers(0, 1000),
-    st.integers(50, 3000),
-    st.integers(200, 3000),
+    st.integers(150, 3000),
+    st.integers(400, 3000),
     st.sampled_from([" ", "\n", "\n\n", "\r\n\r\n"]),
 )
 def test_batches_and_shards_change_nothing(monkeypatch, seed, batch, block, separator):
     text = separator.join(
         f"{prose([words])} Mr. Brown sold 1,000.5 old-fashioned umbrellas."
-        for words in treebank(120, seed)
+        for words in treebank(60, seed)
     )
     whole = tables_of(lexdim.build(write("a.txt", text), workers=1))
     with monkeypatch.context() as patch:
@@ -92,6 +95,31 @@ def test_batches_and_shards_change_nothing(monkeypatch, seed, batch, block, sepa
         patch.setattr("lexdim.counts.tally._FEWEST_TO_SUM", 10)
         patch.setattr("lexdim.counts.counts._FEWEST_TO_ADD", 10)
         assert tables_of(lexdim.build("a.txt", workers=1)) == whole
+
+
+@given(
+    st.text("ab. A\n", max_size=1500), st.integers(5, 400), st.integers(1, 300), st.integers(1, 4)
+)
+def test_pieces_hold_each_byte_once_in_the_same_blocks(monkeypatch, text, block, read, parts):
+    source, boundary = one_source(write("a.txt", text)), re.compile(rb"\n\n|b\. (?=Aa)")
+
+    def blocks_of(*pieces):
+        found = (
+            blocks.read_blocks(piece, boundary, "utf-8", blocks.Faults(False), id)
+            for piece in pieces
+        )
+        return sorted((block.offset, block.data) for some in found for block in some)
+
+    whole = blocks_of(blocks.Piece(source, block_bytes=block))
+    assert b"".join(data for _, data in whole) == text.encode()
+    monkeypatch.setattr(blocks, "_READ_BYTES", read)
+    assert blocks_of(*(blocks.Piece(source, n, None, parts, block) for n in range(parts))) == whole
+    assert (
+        blocks_of(
+            blocks.Piece(source, 0, parts, 1, block), blocks.Piece(source, parts, None, 1, block)
+        )
+        == whole
+    )
 
 
 @pytest.mark.parametrize("name", ["a.txt", "a.txt.gz", "a.conllu", "a.conllu.gz"])

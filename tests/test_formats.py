@@ -71,9 +71,11 @@ def test_format_overrides_recognition():
 def test_bnc_goes_by_the_first_c5_tag_and_sees_nested_words():
     write(
         "a.xml",
-        '<bncDoc><stext><u><s n="1"><w c5="DT0" hw="half" pos="ADJ">half </w><mw c5="AV0"><w c5="PRF" hw="of" pos="PREP">of </w></mw>'
-        '<w c5="AJ0-NN1" hw="cold" pos="ADJ">cold  </w><w c5="NN1-AJ0" hw="salt" pos="SUBST">salt </w><c c5="PUN">&amp; </c>'
-        '<w c5="AJ0" hw="warm" pos="ADJ">warm </w></s><s n="2"><w c5="NN2" hw="hand" pos="SUBST">hands</w></s></u></stext></bncDoc>',
+        '<bncDoc><stext><u><s n="1"><w c5="DT0" hw="half" pos="ADJ">half </w><mw c5="AV0"><w '
+        'c5="PRF" hw="of" pos="PREP">of </w></mw><w c5="AJ0-NN1" hw="cold" pos="ADJ">cold  '
+        '</w><w c5="NN1-AJ0" hw="salt" pos="SUBST">salt </w><c c5="PUN">&amp; </c><w c5="AJ0" '
+        'hw="warm" pos="ADJ">warm </w></s><s n="2"><w c5="NN2" hw="hand" '
+        'pos="SUBST">hands</w></s></u></stext></bncDoc>',
     )
     lexicon = lexdim.build("a.xml")
     assert pair_counts(lexicon) == {("cold", "salt"): 1}
@@ -104,7 +106,8 @@ def test_penn_chunks_and_brown_contractions():
     assert pair_counts(lexdim.build("wsj.pos")) == {("red", "car"): 1}
     write(
         "ca01",
-        "\tIt's/pps+bez sweet/jj ./.\nThe/at old/jj man's/nn$ Grand/jj-tl Jury/nn-tl isn't/bez* fair/jj ./.\n",
+        "\tIt's/pps+bez sweet/jj ./.\nThe/at old/jj man's/nn$ Grand/jj-tl Jury/nn-tl isn't/bez* "
+        "fair/jj ./.\n",
     )
     lexicon = lexdim.build("ca01")
     assert pair_counts(lexicon) == {("old", "man"): 1}

@@ -130,7 +130,10 @@ def test_a_pair_scores_the_same_in_any_batch():
 
 
 def test_a_texts_scores_are_the_means_of_its_tokens():
-    text = "The lovely old pangolin ate ice cream very quickly. It had a dark secret and a zzkrt smile."
+    text = (
+        "The lovely old pangolin ate ice cream very quickly. It had a dark secret and a zzkrt "
+        "smile."
+    )
     row, tokens = lexdim.score(text).row(0, named=True), lexdim.score(text, per_token=True)
     rated = tokens.filter(pl.col("concreteness_source") != "estimated")
     expected = {

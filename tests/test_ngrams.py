@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -67,9 +68,7 @@ def test_books_ngrams_count_only_the_fully_tagged_lines(version):
     assert row["left_tendency"] is not None
     assert (row["predicativity"], row["subj_sum"]) == (None, None)
     neighbours = sum(
-        a.lemma == "hot" and b.lemma == "night"
-        for s in SENTENCES
-        for a, b in zip(s, s[1:], strict=False)
+        a.lemma == "hot" and b.lemma == "night" for s in SENTENCES for a, b in pairwise(s)
     )
     assert lexicon.pairs("hot night")["count"][0] == 10 * neighbours
     by_year = lexdim.build("books", years="1900-1949,1950-1999", workers=1)
@@ -98,7 +97,7 @@ def test_years_split_syntactic_ngrams():
 
 def test_an_incomplete_set_is_refused_unless_asked_for():
     Path(write_sets("arcs"), "arcs.01-of-02.gz").unlink()
-    with pytest.raises(LexdimError, match="lacks shards 01.*--allow-incomplete"):
+    with pytest.raises(LexdimError, match=r"lacks shards 01.*--allow-incomplete"):
         lexdim.build("ngrams")
     assert "incomplete" in str(lexdim.build("ngrams", allow_incomplete=True).info())
 

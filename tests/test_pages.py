@@ -9,7 +9,9 @@ from playwright.sync_api import sync_playwright
 from treebank import write
 
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
-pytestmark = pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="needs Chromium")
+pytestmark = pytest.mark.skipif(
+    not CHROMIUM and not os.environ.get("NEEDS_BROWSER"), reason="needs Chromium"
+)
 
 MARKUP = "</script><script>window.hacked = 1</script><img src=x onerror='window.hacked = 1'>"
 

@@ -23,7 +23,8 @@ expected = lexdim.score(texts).to_dicts()
 saved = DocBin(docs=nlp.pipe(texts, n_process=2, batch_size=4), store_user_data=True).to_bytes()
 docs = list(DocBin().from_bytes(saved).get_docs(nlp.vocab))
 assert [doc._.lexdim for doc in docs] == expected
-assert docs[0]._.lexdim_pairs == nlp(texts[0])._.lexdim_pairs == lexdim.find(texts[0]).drop("doc").to_dicts()
+pairs = tuple(lexdim.find(texts[0]).drop("doc").to_dicts())
+assert docs[0]._.lexdim_pairs == nlp(texts[0])._.lexdim_pairs == pairs
 assert docs[0][4]._.subjectivity == lexdim.words("lovely")["subjectivity"][0]
 nlp.to_disk("saved")
 assert spacy.load("saved")(texts[0])._.lexdim == expected[0]

@@ -50,7 +50,8 @@ def mpqa_file():
         pl.col("adjective_count") > 2000, pl.col("subjectivity") > 0.5
     )
     lines = (
-        f"type={'strong' if value > 0.68 else 'weak'}subj len=1 word1={word} pos1=adj stemmed1=n m priorpolarity=both"
+        f"type={'strong' if value > 0.68 else 'weak'}subj len=1 word1={word} pos1=adj stemmed1=n "
+        "m priorpolarity=both"
         for word, value in common.select("word", "subjectivity").rows()
     )
     return write("clues.tff", "\n".join([*lines, "type=weaksubj len=1 word1=dog pos1=noun"]))
@@ -148,7 +149,10 @@ def test_labelled_pairs_as_they_are_published():
         write("training_adj_noun_nonmet_en.txt", "deep lake\n"),
         write("training_adj_noun_met_en.txt", "deep  sorrow \r\n"),
     ]
-    judges = "Adjective;Noun;Ana;Bo\ndeep;lake;Literal;literal\ndeep;blue;literal;metaphorical\ndeep;sorrow;metaphorical;metaphorical\n"
+    judges = (
+        "Adjective;Noun;Ana;Bo\ndeep;lake;Literal;literal\ndeep;blue;literal;metaphorical\n"
+        "deep;sorrow;metaphorical;metaphorical\n"
+    )
     no_header = "deep\tlake\tliteral\ndeep\tsorrow\tmetaphorical\n"
     for source in (by_class, write("judges.csv", judges), write("plain.txt", no_header)):
         assert read_pairs(source).rows() == expected

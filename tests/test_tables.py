@@ -24,7 +24,10 @@ ROWS = [
     ("008", "", 'They said "no" to a cold\nbreakfast.'),
     ("009", "3", ""),
 ]
-CLEAN = 'id,price,body\n007,1.50,"A lovely, quiet room with a view."\n008,,"They said ""no"" to a cold\nbreakfast."\n009,3,\n'
+CLEAN = (
+    'id,price,body\n007,1.50,"A lovely, quiet room with a view."\n008,,"They said ""no"" to a '
+    'cold\nbreakfast."\n009,3,\n'
+)
 
 
 def test_rows_come_back_untouched_with_ours_added(command):
@@ -253,7 +256,8 @@ def test_group_means_agree_with_scipy(command):
     [
         "Word;Rating\r\ndog;4,5\r\nidea;1,25\r\n",
         "dog;4,5\nidea;1,25\n",
-        "My norms, 2020\n\nid\tWORD\tConc.M\tConc.SD\n1\t Dog \t4.5\t1\n2\tidea\t1.25\t1\n3\tcat\tNA\t1\n",
+        "My norms, 2020\n\nid\tWORD\tConc.M\tConc.SD\n1\t Dog \t4.5\t1\n2\tidea\t1.25\t1\n3\t"
+        "cat\tNA\t1\n",
         'item,mean\ndog,"4,5"\nidea,"1,25"\n',
     ],
 )

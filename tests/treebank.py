@@ -214,7 +214,10 @@ def conllu(sentences):
     def line(words, number, word):
         head = words.index(word.head) + 1 if word.head else 0
         lemma = word.form if word.tag in ("JJR", "JJS") else word.lemma
-        return f"{number}\t{word.form}\t{lemma}\t{TAGS[word.tag][0]}\t{TAGS[word.tag][1]}\t_\t{head}\t{word.relation}\t_\t_\n"
+        return (
+            f"{number}\t{word.form}\t{lemma}\t{TAGS[word.tag][0]}\t{TAGS[word.tag][1]}\t_\t"
+            f"{head}\t{word.relation}\t_\t_\n"
+        )
 
     return "".join(
         "# text = x\n" + "".join(line(s, n, w) for n, w in enumerate(s, 1)) + "\n"
@@ -232,7 +235,10 @@ def bnc(sentences, header='<creation date="1991"/>'):
     body = "".join(
         f'<s n="{n}">{"".join(map(element, words))}</s>\n' for n, words in enumerate(sentences)
     )
-    return f'<bncDoc xml:id="A00"><teiHeader>{header}<p>A red header</p></teiHeader><wtext type="FICTION">{body}</wtext></bncDoc>\n'
+    return (
+        f'<bncDoc xml:id="A00"><teiHeader>{header}<p>A red header</p></teiHeader><wtext '
+        f'type="FICTION">{body}</wtext></bncDoc>\n'
+    )
 
 
 def vertical(

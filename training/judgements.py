@@ -4,14 +4,20 @@ import ast
 import csv
 import zipfile
 import zlib
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
+from lexdim.english.morphology import are_quantifiers, lemmas
+from lexdim.english.words import Words
+from lexdim.evidence import default_evidence
 from lexdim.norms import published_ratings
 from lexdim.study.labelled import are_nonliteral, read_pairs
 from training.folders import SEED, source_data
+
+TEST_FOLD = 0  # of words and of phrases: it trains no model that it tests, and chooses no setting
 
 
 def _path(name: str) -> Path:
@@ -55,6 +61,23 @@ def muraki() -> pl.DataFrame:
     return rated.select("word", parts.struct.unnest(), rating="Muraki").drop_nulls()
 
 
+@cache
+def rated_phrases() -> pl.DataFrame:
+    """A phrase `is_pair` if the corpus mostly has its words as an adjective and a noun."""
+    table, evidence = muraki(), default_evidence()
+    first, last = (
+        lemmas(Words.written(table["adjective"]), "adjective"),
+        lemmas(Words.written(table["noun"]), "noun"),
+    )
+    of_first, of_last = evidence.profile(first), evidence.profile(last)
+    is_pair = (2 * of_first["adjective"] > of_first["occurrences"]) & (
+        2 * of_last["noun"] > of_last["occurrences"]
+    )
+    # By lemmas, so that a plural cannot give its singular away.
+    fold = fold_of(first.series() + " " + last.series())
+    return table.with_columns(is_pair=is_pair & ~are_quantifiers(first), fold=fold)
+
+
 def _nonliteral(*names: str) -> pl.DataFrame:
     pairs = read_pairs([_path(name) for name in names])
     return pairs.with_columns(label=are_nonliteral(pairs["label"]))
@@ -68,6 +91,7 @@ def gutierrez() -> pl.DataFrame:
     return _nonliteral("gutierrez-pairs.csv")
 
 
+@cache
 def vua(part: str) -> tuple[list[str], pl.DataFrame]:
     """Raw sentences, and their words. A word `is_target` if an adjective directly before a noun."""
     sentences, adjectives = [], []

@@ -31,8 +31,8 @@ def load(
 ) -> Lexicon:
     """A saved lexicon, or the default one.
 
-    `norms` replaces the concreteness ratings, and `norms_scale` is their lowest and highest
-    rating if not 1 and 5. `model` is one that `train` made, which adds columns to `pairs` and `find`.
+    `norms` replaces the concreteness ratings, and `norms_scale` is their lowest and highest rating
+    if not 1 and 5. `model` is one that `train` made, which adds columns to `pairs` and `find`.
     """
     if norms_scale and (norms is None or isinstance(norms, Norms)):
         raise LexdimError(

@@ -54,14 +54,15 @@ class Profiles:
     def __init__(self, table: pl.DataFrame) -> None:
         self.index = WordIndex(table["word"].drop_nulls())
         numbers = table.filter(pl.col("word").is_not_null()).drop("word")
-        # The last value of each column is that of a word which never occurs.
-        self._columns = {
-            column.name: np.append(column.to_numpy(), np.nan if column.name in _MEANS else 0)
-            for column in numbers
-        }
+        self._names = numbers.columns
+        # The last row is that of a word which never occurs.
+        never = pl.DataFrame(
+            {name: [None if name in _MEANS else 0] for name in self._names}, numbers.schema
+        )
+        self._numbers = pl.concat([numbers, never]).cast(pl.Float64).to_numpy(order="c")
 
     def at(self, rows: Integers) -> Profile:
-        return {name: column[rows].astype(float) for name, column in self._columns.items()}
+        return dict(zip(self._names, self._numbers.take(rows, axis=0).T, strict=True))
 
 
 class PairTable:
@@ -89,7 +90,11 @@ class PairTable:
             return np.zeros(len(nouns))
         adjective, noun = self.adjectives.rows(adjectives).astype(np.int64), self.nouns.rows(nouns)
         keys = adjective * len(self.nouns.words) + noun
-        rows = np.minimum(np.searchsorted(self._keys, keys), len(self._keys) - 1)
+        rows, order = (
+            np.empty(len(keys), np.intp),
+            keys.argsort(),
+        )  # in order, they stay in the cache
+        rows[order] = np.minimum(self._keys.searchsorted(keys[order]), len(self._keys) - 1)
         return self.count[rows] * ((self._keys[rows] == keys) & (noun != MISSING)).astype(float)
 
 

@@ -95,7 +95,10 @@ class Source:
         *,
         newline: str | None = "",
     ) -> Iterator[IO[str]]:
-        """The text, in which a fault is a LexdimError. `advance` hears of bytes as they are read."""
+        """The text, in which a fault is a LexdimError.
+
+        `advance` hears of bytes as they are read.
+        """
         with self.open_raw() as raw:
             metered = io.BufferedReader(_Metered(raw, advance), 1 << 20) if advance else raw
             try:
@@ -212,7 +215,7 @@ def _files_at(location: str) -> list[Source]:
         filesystem, root = (
             fsspec.url_to_fs(location)
             if "://" in location
-            else (fsspec.filesystem("file"), os.path.abspath(os.path.expanduser(location)))  # noqa: PTH100, PTH111
+            else (fsspec.filesystem("file"), Path(location).expanduser().absolute().as_posix())
         )
     except (ImportError, ValueError) as error:
         raise LexdimError(f"Cannot open {location}: {error}") from error

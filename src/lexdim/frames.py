@@ -13,7 +13,10 @@ _PLACES = ("doc", "start", "end", "noun_start", "noun_end", "line")
 
 
 def free_names(ours: Sequence[str], taken: Sequence[Any]) -> dict[str, str]:
-    """Names for our columns. One that the user's table has, in any case, gets `lexdim_` in front."""
+    """Names for our columns.
+
+    One that the user's table has, in any case, gets `lexdim_` in front.
+    """
     used, names = {str(name).casefold() for name in taken}, {}
     for name in ours:
         free = name

@@ -69,7 +69,8 @@ def as_entries(inputs: Strings, what: str) -> pl.Series:
             entries = string_series([_entry(item, at, what) for at, item in enumerate(items)])
     if len(entries) and len(too_long := (entries.str.len_bytes() > LONGEST_ENTRY).arg_true()):
         raise LexdimError(
-            f"Input {too_long[0]} is over {LONGEST_ENTRY:,} characters, the limit for {what}. For texts, use score."
+            f"Input {too_long[0]} is over {LONGEST_ENTRY:,} characters, the limit for {what}. For "
+            "texts, use score."
         )
     return entries
 

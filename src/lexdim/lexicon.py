@@ -45,7 +45,8 @@ class Lexicon:
     def words(self, words: Strings | None = None, *, min_count: int = 1) -> pl.DataFrame:
         """A row for each word, in order.
 
-        With no argument, a row for every word seen `min_count` times or more as an adjective or noun.
+        With no argument, a row for every word seen `min_count` times or more as an adjective or
+        noun.
         """
         if words is None:
             return counted_words(self.evidence, min_count)
@@ -113,7 +114,9 @@ class Lexicon:
     def read_batches(
         self, result: str, batches: Iterable[list[str]], *, lines: bool = False, workers: int = 1
     ) -> Iterator[pl.DataFrame]:
-        """The "score", "find" or "tokens" table of each batch in turn, for more text than fits in memory."""
+        """The "score", "find" or "tokens" table of each batch in turn, for more text than fits in
+        memory.
+        """
         return map_in_order(
             partial(_read_batch, self, result, lines), batches, worker_count(workers)
         )

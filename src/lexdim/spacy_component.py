@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import islice
+from multiprocessing.util import Finalize
 from typing import Any
 
 from spacy.language import Language
@@ -31,7 +32,8 @@ def make_component(
 
 
 class Component:
-    """Sets `doc._.lexdim` to the text's row of `score`, and `doc._.lexdim_pairs` to those of `find`.
+    """Sets `doc._.lexdim` to the text's row of `score`, and `doc._.lexdim_pairs` to those of
+    `find`.
 
     Tokens get `_.concreteness`, `_.subjectivity` and `_.nonliteral`. lexdim reads the text itself,
     so the values equal its other interfaces', in any pipeline. All are plain, for `DocBin`.
@@ -54,7 +56,7 @@ class Component:
                 else _helper().submit(_analyse, *task).result()
             )
             for doc, (scores, pairs, tokens) in zip(batch, results, strict=True):
-                doc._.lexdim, doc._.lexdim_pairs = scores, pairs
+                doc._.lexdim, doc._.lexdim_pairs = scores, tuple(pairs)
                 for start, end, *values in tokens:
                     for token in doc.char_span(start, end, alignment_mode="expand") or ():
                         for name, value in zip(_TOKEN_COLUMNS, values, strict=True):
@@ -69,7 +71,9 @@ _OWNER = os.getpid()
 
 @cache
 def _helper() -> Any:
-    return start_pool(1)
+    pool = start_pool(1)
+    Finalize(None, pool.shutdown, exitpriority=100)  # or the worker would wait for it at exit
+    return pool
 
 
 @cache

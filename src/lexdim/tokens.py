@@ -74,7 +74,8 @@ class Tokens:
     ) -> Self:
         """Add lemmas and degree, and take quantifiers and ordinals out of the adjectives.
 
-        A corpus's lemmas are used where not null, but a graded adjective always gets its plain form.
+        A corpus's lemmas are used where not null, but a graded adjective always gets its plain
+        form.
         """
         word_class, role, head = word_class.copy(), role.copy(), head.copy()
         adjectives = np.flatnonzero(word_class == WordClass.ADJECTIVE)

@@ -132,7 +132,10 @@ def _report(student: Student, examples: Examples, rank_of_form: np.ndarray) -> s
         wanted += int((batch["verdict"] >= Verdict.FIRST_PAIR).sum())
         right_classes += int((classes.argmax(1) == batch["word_class"]).sum())
     student.train()
-    return f"classes {right_classes / examples.lengths.sum():.4f} pairs {2 * right / (found + wanted):.4f}"
+    return (
+        f"classes {right_classes / examples.lengths.sum():.4f} pairs "
+        f"{2 * right / (found + wanted):.4f}"
+    )
 
 
 def main(epochs: int = EPOCHS) -> None:

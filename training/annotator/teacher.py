@@ -23,7 +23,10 @@ REACH = 16  # distances beyond this share one bias
 
 
 class Pointer(nn.Module):
-    """Scores every word of a sentence as the head of every other. A word points at itself for none."""
+    """Scores every word of a sentence as the head of every other.
+
+    A word points at itself for none.
+    """
 
     def __init__(self, width: int) -> None:
         super().__init__()

@@ -58,7 +58,7 @@ def _analyse(forms: set[str], dictionary: Dictionary) -> dict[str, dict[str, str
 
 
 def _foreignness(forms: list[str]) -> np.ndarray:
-    """Tenths of the log ratio of each form's frequency in each other language to that in English."""
+    """Tenths of the log ratio of each form's frequency in each language to that in English."""
 
     def log_frequencies(language: str, size: str) -> np.ndarray:
         frequencies = get_frequency_dict(language, size)

@@ -46,8 +46,12 @@ _PLAIN_DEGREES = {
     "furthest": "far",
     "eldest": "old",
 }
+# Not from an adjective, or no longer meaning what it does: "hardly" is not "in a hard way".
 _UNDERIVED_ADVERBS = frozenset(
-    "only early likely unlikely ally holy homely daily supply multiply apply poly".split()
+    """
+    only early likely unlikely ally holy homely daily supply multiply apply poly
+    hardly nearly scarcely barely lately shortly
+    """.split()
 )
 _IRREGULAR_ADVERBS = {
     "truly": "true",

@@ -23,7 +23,6 @@ from training.folders import SEED
 from training.models.encoders import vocabulary
 from training.models.vectors import centred_vectors, principal_components, save_values
 
-TEST_FOLD = 0
 EPOCHS = 7
 NETWORKS = 2  # for each fold
 NEIGHBOURS = 24
@@ -196,7 +195,7 @@ def main() -> None:
         estimates[wanted] += np.where(is_rated[wanted], found, found / 10)
         print("fold", held_out, flush=True)
     save_values("concreteness", estimates.round(2))
-    known = np.where(fold == TEST_FOLD, np.nan, ratings())
+    known = np.where(fold == judgements.TEST_FOLD, np.nan, ratings())
     np.savez(FOLDER / "derivations.npz", lines=_derivation_lines(known, estimates))
 
 

@@ -10,7 +10,6 @@ import numpy as np
 import polars as pl
 from sklearn.linear_model import LogisticRegression
 
-from lexdim.english.morphology import lemmas
 from lexdim.english.words import Words
 from lexdim.evidence import default_evidence
 from lexdim.models.modification import CLASSES
@@ -36,11 +35,18 @@ def _groups() -> dict[str, np.ndarray]:
     }
 
 
+def _with_rows(table: pl.DataFrame) -> pl.DataFrame:
+    """Each lemma's `row` in the vocabulary, or -1."""
+    return table.with_columns(row=vocabulary_rows(Words.of(table["lemma"])))
+
+
 def rnpc_words() -> pl.DataFrame:
-    """RNPC with each modifier's `adjective` lemma, and its `row` in the vocabulary or -1."""
-    table = judgements.rnpc()
-    plain = lemmas(Words.written(table["word"].str.strip_chars("-")), "adjective")
-    return table.with_columns(adjective=plain.series(), row=vocabulary_rows(plain))
+    table = judgements.rnpc().with_columns(adjective=pl.col("word").str.strip_chars("-"))
+    return _with_rows(nonliteral.with_folds(table))
+
+
+def labelled_pairs() -> pl.DataFrame:
+    return _with_rows(nonliteral.lists()["model-labelled"])
 
 
 @cache
@@ -88,7 +94,7 @@ def main() -> None:
     probabilities = predict(labelled_words(), np.arange(len(vocabulary())))
     for name, column in zip(CLASSES, probabilities.T, strict=True):
         save_values(name, column.round(2))
-    line = fit_line(judgements.model_labelled(), nonliteral.held_out_alone()["model-labelled"])
+    line = fit_line(labelled_pairs(), nonliteral.held_out_alone()["model-labelled"])
     np.savez(FOLDER / "modification.npz", line=line)
 
 

@@ -24,7 +24,7 @@ from training.models.running_text import judged_in_corpus, vua_pairs
 
 FOLDS, DEV_FOLDS = 12, range(4)
 ALONE = Settings(members=6, hidden=32, products=0, steps=700, noise=0.9)
-IN_CONTEXT = Settings(members=3, hidden=64, products=0, steps=6000, decay=0.1, noise=0.2)
+IN_CONTEXT = Settings(members=3, hidden=64, products=0, steps=10_000, decay=0.06, noise=0.3)
 # Each source's share of the training examples. VUA's annotators mark far more as metaphor than
 # the lists do, so the two never share an output layer.
 SHARES_ALONE = {"tsvetkov": 1.0, "gutierrez": 1.0, "model-labelled": 1.0}
@@ -39,10 +39,10 @@ def lists() -> dict[str, pl.DataFrame]:
         "gutierrez": judgements.gutierrez(),
         "model-labelled": judgements.model_labelled(),
     }
-    return {name: _with_folds(table) for name, table in tables.items()}
+    return {name: with_folds(table) for name, table in tables.items()}
 
 
-def _with_folds(table: pl.DataFrame) -> pl.DataFrame:
+def with_folds(table: pl.DataFrame) -> pl.DataFrame:
     plain = lemmas(Words.written(table["adjective"]), "adjective").series()
     return table.with_columns(lemma=plain, fold=judgements.fold_of(plain, FOLDS))
 

@@ -4,40 +4,18 @@ It learns from all phrases of two words but those of the test fold. Settings wer
 """
 
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 import polars as pl
 from torch.nn.functional import mse_loss
 
-from lexdim.english.morphology import are_quantifiers, lemmas
-from lexdim.english.words import Words
-from lexdim.evidence import default_evidence
 from lexdim.models.nonliteral import without
 from lexdim.models.pair_network import PairNetwork
 from lexdim.models.phrases import rating_features
-from training import judgements
+from training.judgements import TEST_FOLD, rated_phrases
 from training.models.networks import Examples, Settings, features_of, save, train
 
-TEST_FOLD = 0
-SETTINGS = Settings(members=3, hidden=64, products=12, steps=5000, decay=0.15, noise=0.5)
-
-
-@cache
-def rated_phrases() -> pl.DataFrame:
-    """A phrase `is_pair` if the corpus mostly has its words as an adjective and a noun."""
-    table, evidence = judgements.muraki(), default_evidence()
-    first, last = (
-        lemmas(Words.written(table["adjective"]), "adjective"),
-        lemmas(Words.written(table["noun"]), "noun"),
-    )
-    of_first, of_last = evidence.profile(first), evidence.profile(last)
-    is_pair = (2 * of_first["adjective"] > of_first["occurrences"]) & (
-        2 * of_last["noun"] > of_last["occurrences"]
-    )
-    # By lemmas, so that a plural cannot give its singular away.
-    fold = judgements.fold_of(first.series() + " " + last.series())
-    return table.with_columns(is_pair=is_pair & ~are_quantifiers(first), fold=fold)
+SETTINGS = Settings(members=4, hidden=48, products=0, steps=3500, decay=0.15, noise=1.0)
 
 
 def fit(

@@ -60,7 +60,10 @@ class Network:
         self._inputs = np.full((len(keys) + 1, WIDTH), ZERO, np.uint8)
         self._inputs[:-1, :-SHAPE_WIDTH] += words.view(np.uint8)
         self._shapes = (shapes.view(np.uint8) + np.uint8(ZERO)).view(np.uint64).ravel()
-        self._row_of_form = np.append(KeyIndex(keys).find(features.form_keys()), MISSING)
+        rows = np.append(KeyIndex(keys).find(features.form_keys()), MISSING)
+        # Both spellings of a word share a row, so that they are always read alike.
+        respelled = rows[np.arange(len(rows)) + form_property("spelling")]
+        self._row_of_form = np.where(respelled == MISSING, rows, respelled)
         self._tokens, self._adjectives = _session("tokens"), _session("adjectives")
 
     def parse(self, spans: Spans, form_ids: Integers) -> tuple[Integers, Integers, Integers]:
@@ -70,7 +73,7 @@ class Network:
         states, scores = _run(self._tokens, self._embed(spans, form_ids, row))
         scores = scores.take(row, axis=0).T[: len(_CLASSES)].astype(np.uint16, order="C")
         best = (scores << 3 | _CLASSES).max(axis=0)  # far faster than argmax over so few
-        word_class = (best & 7).astype(np.uint8) * spans.is_word
+        word_class: Integers = (best & 7).astype(np.uint8) * spans.is_word
         role, head = np.zeros(len(spans), np.uint8), np.full(len(spans), NO_HEAD)
 
         doubtful = np.flatnonzero((scores[WordClass.ADJECTIVE] + DOUBT > best >> 3) & spans.is_word)

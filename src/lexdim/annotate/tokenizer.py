@@ -1,6 +1,6 @@
 """Raw text to words and sentences, by array operations over the whole text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -36,7 +36,7 @@ class Spans:
     def head(self, count: int) -> "Spans":
         """The first tokens."""
         per_token = {name: array[:count] for name, array in vars(self).items()}
-        return Spans(**per_token | {"symbols": self.symbols, "octets": self.octets})
+        return replace(Spans(**per_token), symbols=self.symbols, octets=self.octets)
 
 
 def tokenize(text: str, *, lines: bool = False) -> Spans:
@@ -67,9 +67,7 @@ def tokenize(text: str, *, lines: bool = False) -> Spans:
     opens_sentence[_after_line_breaks(symbols, first, lines)] = True
     opens_sentence[_after_full_stops(symbols, first, after, key, is_word)] = True
 
-    start, end = first - _MARGIN, after - _MARGIN
-    if origin is not None:
-        start, end = origin[start], origin[end]
+    start, end = (at - _MARGIN if origin is None else origin[at - _MARGIN] for at in (first, after))
     return Spans(
         symbols, octets, first, length, start, end, key, is_word, is_hyphenated, opens_sentence[:-1]
     )

@@ -58,8 +58,11 @@ def main() -> None:
     try:
         status = app(prog_name="lexdim", standalone_mode=False)
         sys.stdout.flush()
-    except BrokenPipeError:  # as after `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (BrokenPipeError, SystemExit) as error:
+        # After `| head`. Typer turns that into an exit with status 1.
+        if not any(isinstance(cause, BrokenPipeError) for cause in (error, error.__context__)):
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         status = 0
     except (typer.Abort, KeyboardInterrupt):
         status = 130

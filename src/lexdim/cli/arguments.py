@@ -14,8 +14,8 @@ from lexdim.errors import LexdimError
 from lexdim.files import Source, find_sources, one_source
 
 _FILE_NAME = re.compile(
-    r"(?!.*://)(?:\S*|.{0,80})\.(?:txt|text|md|csv|tsv|xlsx?|jsonl?|ndjson|parquet|gz|bz2|xz|zip|docx?|pdf)"
-    r"|(?:\.{0,2}|~)/\S+|[^\s:]+/",
+    r"(?!.*://)(?:\S*|.{0,80})\.(?:txt|text|md|csv|tsv|xlsx?|jsonl?|ndjson|parquet|gz|bz2|xz|zip|"
+    r"docx?|pdf)|(?:\.{0,2}|~)/\S+|[^\s:]+/",
     re.IGNORECASE,
 )
 
@@ -57,7 +57,8 @@ def resolve(
     if files and len(files) < len(arguments):
         stray = next(name for name in arguments if name not in files)
         raise LexdimError(
-            f"{stray[:60]!r} is no file, and {files[0]!r} is. Give either files or the input itself."
+            f"{stray[:60]!r} is no file, and {files[0]!r} is. Give either files or the input "
+            "itself."
         )
     # Under LC_ALL=C, Python keeps an argument's UTF-8 as undecoded bytes.
     yield (

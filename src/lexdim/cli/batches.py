@@ -51,19 +51,18 @@ class Input:
     def batches(self, advance: Advance = lambda _: None) -> Iterator[Batch]:
         """At least one batch, and all with the same columns."""
         if not self.sources:
-            origin = {"text": self.literals} if self.wanted is TEXTS else {}
-            yield Batch(self.literals, pl.DataFrame(), pl.DataFrame(origin))
+            texts = pl.DataFrame({"text": self.literals} if self.wanted is TEXTS else {})
+            yield Batch(self.literals, pl.DataFrame(), texts)
         elif len(self.sources) == 1 or {"text"} == set(map(self._kind, self.sources)):
             yield from self._batches(self.sources, advance)
         else:
             samples = (next(self._batches([source], lambda _: None)) for source in self.sources)
             shapes = [
-                (sample.beside.clear(), sample.origin.clear(), sample.echoes) for sample in samples
+                Batch([], one.beside.clear(), one.origin.clear(), one.echoes) for one in samples
             ]
-            beside, origin = (
-                pl.concat([shape[i] for shape in shapes], how="diagonal_relaxed") for i in (0, 1)
-            )
-            echoes = shapes[0][2] if len({shape[2] for shape in shapes}) == 1 else ()
+            beside = pl.concat((shape.beside for shape in shapes), how="diagonal_relaxed")
+            origin = pl.concat((shape.origin for shape in shapes), how="diagonal_relaxed")
+            echoes = shapes[0].echoes if len({shape.echoes for shape in shapes}) == 1 else ()
             for batch in self._batches(self.sources, advance):
                 size = len(batch.entries)
                 yield Batch(

@@ -36,7 +36,8 @@ def build(
         _named(
             "--format",
             "NAME",
-            "text, conllu, bnc, vertical, coca, tagged, nodes, arcs, biarcs, books-ngrams, csv, xlsx, jsonl or parquet. It is usually recognized.",
+            "text, conllu, bnc, vertical, coca, tagged, nodes, arcs, biarcs, books-ngrams, csv, "
+            "xlsx, jsonl or parquet. It is usually recognized.",
         ),
     ] = None,
     unit: Annotated[

@@ -24,7 +24,8 @@ SHOWN: Final = {
     "expected_concreteness subj_profile adjective_count noun_count",
     "pairs": "adjective noun model_label model_probability nonliteral modification delta count "
     "phrase_concreteness subjectivity concreteness log_dice",
-    "score": "text file words concreteness subjectivity subjective_density nonliteral coverage adjectives pairs",
+    "score": "text file words concreteness subjectivity subjective_density nonliteral coverage "
+    "adjectives pairs",
     "find": "line adjective noun model_label nonliteral subjectivity context",
     "tokens": "token word_class concreteness compound subjectivity noun nonliteral role",
 }
@@ -120,7 +121,8 @@ class Lookup:
             ]
             if not names:
                 raise LexdimError(
-                    f"There is no column {by!r} to group by. The columns are {listing(table.columns, 40)}."
+                    f"There is no column {by!r} to group by. The columns are "
+                    f"{listing(table.columns, 40)}."
                 )
             kept = [
                 names[0],
@@ -147,7 +149,8 @@ class Lookup:
             entries += filter(str.strip, batch.entries)
             if len(entries) > _MOST_EXPLAINED:
                 raise LexdimError(
-                    f"--explain takes up to {_MOST_EXPLAINED} inputs. For more texts, use score --per-token."
+                    f"--explain takes up to {_MOST_EXPLAINED} inputs. For more texts, use score "
+                    "--per-token."
                 )
         kind = {"words": "word", "pairs": "pair"}.get(self.result, "text")
         print("\n\n\n".join(str(self.lexicon.explain(entry, kind=kind)) for entry in entries))

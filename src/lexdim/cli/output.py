@@ -91,7 +91,8 @@ def show_table(frame: pl.DataFrame, preferred: Sequence[str]) -> None:
     from rich.text import Text
 
     console, table = Console(), Table(box=None, pad_edge=False, header_style="bold")
-    room, shown = console.width + 2, []
+    room = console.width + 2
+    shown: list[Iterable[Text]] = []
     for name in dict.fromkeys(name for name in preferred if name in frame.columns):
         cells = [cell_text(value, 2)[:200] for value in frame[name].head(_ROWS_SHOWN)]
         heading = cell_text(name).replace("_", "\n")

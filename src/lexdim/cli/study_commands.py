@@ -180,7 +180,8 @@ def compare(
         list[str] | None,
         Argument(
             metavar="A B",
-            help="Each a lexicon, a group of --lexicon, or LEXICON:GROUP. One lexicon alone gives its first and last years.",
+            help="Each a lexicon, a group of --lexicon, or LEXICON:GROUP. One lexicon alone gives "
+            "its first and last years.",
             show_default=False,
         ),
     ] = None,

@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import chain
 from typing import IO, Final
 
 import polars as pl
@@ -123,20 +124,19 @@ def _numbered(
     chunks: Iterator[bytes], start: int, size: int, boundary: re.Pattern[bytes]
 ) -> Iterator[tuple[int, bytes]]:
     """The chunks, cut where blocks begin, each with its block's number."""
-    number, position, tail = start // size - (start > 0), start, b""
-    for chunk in chunks:
-        done = 0
-        while (edge := (number + 1) * size - position) < len(chunk):
-            if not (match := boundary.search(tail + chunk, max(edge + len(tail), 0))):
+    number, position, data, done = start // size - (start > 0), start, b"", 0
+    for chunk in chain(chunks, [None]):
+        data += chunk or b""
+        # The last bytes wait for the next chunk, since a boundary may begin among them.
+        settled = len(data) if chunk is None else max(len(data) - _LONGEST_BOUNDARY, 0)
+        while (edge := (number + 1) * size - position) < settled:
+            match = boundary.search(data, max(edge, 0))
+            if not match or match.start() >= settled:
                 break
-            cut = max(match.end() - len(tail), done)
-            yield number, chunk[done:cut]
-            number, done = number + 1, cut
-        yield number, chunk[done:]
-        position, tail = (
-            position + len(chunk),
-            (tail + chunk[-_LONGEST_BOUNDARY:])[-_LONGEST_BOUNDARY:],
-        )
+            yield number, data[done : match.end()]
+            number, done = number + 1, max(done, match.end())
+        yield number, data[done:settled]
+        position, data, done = position + settled, data[settled:], max(done - settled, 0)
 
 
 def read_blocks(

@@ -55,7 +55,7 @@ class BooksNgrams(NgramReader):
         return 40
 
     def supplies(self, sizes: set[int]) -> Supplies:
-        """Not predicativity, for "is sweet" may go on "wine"; and nothing from untagged version 1."""
+        """Not predicativity, for "is sweet" may go on "wine"; nothing from untagged version 1."""
         supplied = {
             1: {"words", *both_sides("adverbiability", "comparability", "non_nominality")},
             2: {"pairs"},

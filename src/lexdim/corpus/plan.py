@@ -78,8 +78,9 @@ def _refuse_two_editions(reader: NgramReader, files: list[Input]) -> None:
             first, edition = next(iter(seen.values()), entry), edition or shard.edition
             if shard.name in seen or shard.edition != edition:
                 raise LexdimError(
-                    f"{seen.get(shard.name, first).source.name} and {entry.source.name} count the same "
-                    "text twice. Choose either the plain or the extended set, of one sub-corpus."
+                    f"{seen.get(shard.name, first).source.name} and {entry.source.name} count the "
+                    "same text twice. Choose either the plain or the extended set, of one "
+                    "sub-corpus."
                 )
             seen[shard.name] = entry
 

@@ -74,7 +74,7 @@ class BlockReader(Reader):
 
 
 class CarriedField:
-    """A metadata value, which holds from the line that sets it to the next such line in the file."""
+    """A metadata value, which holds from the line that sets it to the file's next such line."""
 
     def __init__(self) -> None:
         self._value: str | None = None

@@ -105,10 +105,8 @@ class SyntacticNgrams(NgramReader):
             .unnest("line")
             .with_columns(weight=pl.col("total").cast(pl.Int64, strict=False))
         )
-        is_sound = lines.select(
-            (pl.col("weight") >= 0) & pl.col("ngram").str.contains(f"^{_FRAGMENT}$")
-        )
-        is_sound = is_sound.to_series().fill_null(False)
+        has_fragment = lines["ngram"].str.contains(f"^{_FRAGMENT}$")
+        is_sound = (has_fragment & (lines["weight"] >= 0)).fill_null(False)
         block.reject(
             lines["number"].filter(~is_sound),
             "expected a word, a fragment and a total, parted by tabs",

@@ -18,7 +18,10 @@ from lexdim.rates import EVERYTHING
 _ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'"}
 _MARKUP = r"^<[^\t]+>\s*$"
 _COCA_TEXT_START = r"^(?:\d+\t){0,2}(?:##|@@)\d+"
-_BREAK = rf"^\s*$|^</?(?:s|p|u|doc|text|head|item|div|sp|caption|cell|file|sentence)[\s>/]|{_COCA_TEXT_START}"
+_BREAK = (
+    r"^\s*$|^</?(?:s|p|u|doc|text|head|item|div|sp|caption|cell|file|sentence)[\s>/]|"
+    rf"{_COCA_TEXT_START}"
+)
 _NO_LEMMA = ["", "-", "_", "<unknown>", "@card@"]
 
 
@@ -61,7 +64,8 @@ class Vertical(BlockReader):
         names = (settings.fields or "").replace(" ", "").split(",")[: len(columns)]
         if not {"word", "tag"} <= set(names):
             raise LexdimError(
-                f"--fields must place word and tag among the {len(columns)} columns, as in word,lemma,tag."
+                f"--fields must place word and tag among the {len(columns)} columns, as in "
+                "word,lemma,tag."
             )
         tag, lemma = names.index("tag"), names.index("lemma") if "lemma" in names else None
         return cls(

@@ -100,11 +100,15 @@ def _check(counts: Counts, inputs: list[Input], settings: Settings, faults: Faul
         and counts.pairs["group"].is_null().all()
     ):
         raise LexdimError(
-            f"Nothing in {names} has a {settings.group_by}{' in those years' if settings.years else ''} "
-            "to group by. Choose folder, file, prefix, year, or a metadata field that the corpus has."
+            f"Nothing in {names} has a "
+            f"{settings.group_by}{' in those years' if settings.years else ''} to group by. "
+            "Choose folder, file, prefix, year, or a metadata field that the corpus has."
         )
     if faults.lines or faults.damaged:
-        message = f"Skipped {faults.lines.total():,} bad lines, and the end of {len(faults.damaged)} damaged files."
+        message = (
+            f"Skipped {faults.lines.total():,} bad lines, and the end of {len(faults.damaged)} "
+            "damaged files."
+        )
         warnings.warn(message, LexdimWarning, stacklevel=4)
 
 

@@ -88,7 +88,8 @@ def open_stored(location: Location, *, in_place: bool = False) -> Stored:
         raise FileNotFoundError(2, "No such lexicon", str(location))
     if not (header := _header(folder)):
         raise LexdimError(
-            f"{location} is not a lexicon: it lacks lexdim's manifest.json. Make one with lexdim build."
+            f"{location} is not a lexicon: it lacks lexdim's manifest.json. Make one with lexdim "
+            "build."
         )
     if header.get("format_version") != FORMAT_VERSION:
         raise LexdimError(

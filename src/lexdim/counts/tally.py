@@ -155,7 +155,7 @@ class Tally:
         key, count = key[count > 0], count[count > 0]
         owner, last = key >> _WORD_BITS, key & _WORD_MASK
         strings = pl.concat(
-            [listed_forms().words, pl.Series(list(self._unlisted), dtype=pl.String)], rechunk=True
+            [listed_forms().words, pl.Series(list(self._unlisted), dtype=pl.String)], rechunk=False
         )
         groups = pl.Series(list(self._groups), dtype=pl.String)
 

@@ -5,7 +5,6 @@ parts, and any other word by the regular rules.
 """
 
 import re
-from collections.abc import Callable
 from functools import cache, lru_cache, partial
 from typing import Literal
 
@@ -20,21 +19,25 @@ from lexdim.english.words import WordIndex, Words, form_property, listed_forms
 Mapping = Literal["noun", "verb", "adjective", "adverb", "spelling"]
 
 # The endings that a rule needs, the pattern that it replaces, and the replacement.
-_REGULAR_RULES: dict[Mapping, tuple[tuple[str | tuple[str, ...], str, str], ...]] = {
+_REGULAR_RULES: dict[Mapping, tuple[tuple[tuple[str, ...], str, str], ...]] = {
     "noun": (
-        ("ies", r"(?<=..[^aeiou])ies$", "y"),
+        (("ies",), r"(?<=..[^aeiou])ies$", "y"),
         (("sses", "ches", "shes", "zzes", "xes"), r"es$", ""),
-        ("s", r"(?<=[a-z]{2}[^sui'.-])s$", ""),
+        (("s",), r"(?<=[a-z]{2}[^sui'.-])s$", ""),
     ),
     "verb": (),
     "adjective": ((("ier", "iest"), r"(?<=...[^aeiou])ie(?:r|st)$", "y"),),
     "adverb": (
         (("ably", "ibly"), r"y$", "e"),
-        ("ically", r"ally$", ""),
-        ("ily", r"(?<=...)ily$", "y"),
-        ("ly", r"(?<=...)ly$", ""),
+        (("ically",), r"ally$", ""),
+        (("ily",), r"(?<=...)ily$", "y"),
+        (("ly",), r"(?<=...)ly$", ""),
     ),
     "spelling": ((("isation", "isations"), r"is(?=ations?$)", "iz"),),
+}
+_ENDINGS = {
+    mapping: tuple(e for endings, _, _ in rules for e in endings)
+    for mapping, rules in _REGULAR_RULES.items()
 }
 _JOINT = re.compile("([- ])")
 _ORDINAL_IN_FIGURES = re.compile(r"[\d,]+(?:st|nd|rd|th)")
@@ -47,15 +50,21 @@ def convert(words: Words, mapping: Mapping) -> Words:
     converted = Words(words.ids + steps, words.unlisted)
     if not len(unlisted := words.unlisted_positions()):
         return converted
-    forms = zip(unlisted.tolist(), words[unlisted].strings(), strict=True)
-    changed = {at: result for at, form in forms if (result := guess(form, mapping)) != form}
-    return (
-        converted.replace(np.array(list(changed)), Words.of(changed.values()))
-        if changed
-        else converted
-    )
+    endings = _ENDINGS[mapping]
+    changed = {
+        at: result
+        for at, form in zip(unlisted.tolist(), words[unlisted].strings(), strict=True)
+        if (form.endswith(endings) or "-" in form or " " in form)
+        and (result := guess(form, mapping)) != form
+    }
+    return _replaced(converted, changed)
 
 
+def _replaced(words: Words, forms: dict[int, str]) -> Words:
+    return words.replace(np.array(list(forms)), Words.of(forms.values())) if forms else words
+
+
+@lru_cache(maxsize=1 << 16)
 def guess(form: str, mapping: Mapping) -> str:
     """Convert a form that the table does not list."""
     if "-" in form or " " in form:
@@ -79,7 +88,8 @@ def _convert_part(part: str, mapping: Mapping) -> str:
     (row,) = listed_forms().find([part])
     if row == MISSING:
         return part if len(part) < 2 else guess(part, mapping)
-    return listed_forms().words_for(1)[row + int(form_property(mapping)[row])]
+    step = int(form_property(mapping)[row])
+    return listed_forms().words[row + step] if step else part
 
 
 def lemmas(words: Words, mapping: Mapping) -> Words:
@@ -93,18 +103,25 @@ def look_up(index: WordIndex, words: Words, *to_lemma: Mapping | Words) -> Integ
     The lemmas are either given, or the mappings to try are.
     """
     rows = index.rows(words)
-    for respell in _RESPELLINGS:
-        for way in (words, *to_lemma) if respell else to_lemma:
-            if not len(missing := (rows == MISSING).nonzero()[0]):
-                return rows
-            variants = way[missing] if isinstance(way, Words) else convert(words[missing], way)
-            respelled = respell(variants) if respell else variants
-            if len(
-                new := (
-                    respelled.ids != (variants.ids if respell else words.ids[missing])
-                ).nonzero()[0]
-            ):
-                rows[missing[new]] = index.rows(respelled[new])
+    if not len(missing := (rows == MISSING).nonzero()[0]):
+        return rows
+    forms, found = words[missing], rows[missing]
+
+    def try_variants(variants: Words, source: Words) -> None:
+        if len(new := ((found == MISSING) & (variants.ids != source.ids)).nonzero()[0]):
+            found[new] = index.rows(variants[new])
+
+    tried = [forms]
+    for way in to_lemma:
+        tried.append(way[missing] if isinstance(way, Words) else convert(forms, way))
+        try_variants(tried[-1], forms)
+    for respell in (partial(convert, mapping="spelling"), british, _without_hyphens):
+        for source in tried if MISSING in found else ():
+            # Id 0 has no other spelling, so it masks the words that need no more work.
+            is_new = (found == MISSING) & ((source is forms) | (source.ids != forms.ids))
+            masked = Words(source.ids * is_new, source.unlisted)
+            try_variants(respell(masked), masked)
+    rows[missing] = found
     return rows
 
 
@@ -120,23 +137,18 @@ def british(words: Words) -> Words:
     return Words(words.ids + _steps_to_british().take(words.ids, mode="clip"), words.unlisted)
 
 
+@cache
+def _is_hyphenated() -> Flags:
+    return np.append(listed_forms().words.str.contains("-", literal=True).to_numpy(), True)
+
+
 def _without_hyphens(words: Words) -> Words:
-    open_forms = {
-        at: form.replace("-", " ") for at, form in enumerate(words.strings()) if "-" in form
-    }
-    return (
-        words.replace(np.array(list(open_forms)), Words.of(open_forms.values()))
-        if open_forms
-        else words
+    if not len(at := _is_hyphenated().take(words.ids, mode="clip").nonzero()[0]):
+        return words
+    forms = zip(at.tolist(), words[at].strings(), strict=True)
+    return _replaced(
+        words, {position: form.replace("-", " ") for position, form in forms if "-" in form}
     )
-
-
-_RESPELLINGS: tuple[Callable[[Words], Words] | None, ...] = (
-    None,
-    partial(convert, mapping="spelling"),
-    british,
-    _without_hyphens,
-)
 
 
 def are_quantifiers(words: Words) -> Flags:

@@ -1,6 +1,5 @@
 """Words as integers, so that no stage handles a string per token."""
 
-from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -8,6 +7,7 @@ from itertools import repeat
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from lexdim.arrays import MISSING, Flags, Integers, distinct
 from lexdim.english.folding import fold_phrases
@@ -17,8 +17,8 @@ from lexdim.resources import DATA
 FORMS_FILE = DATA / "english" / "forms.parquet"
 
 _NOT_SEARCHED = -2
-# A dictionary of a long column costs more to make than this many binary searches.
-_FEW_SEARCHES = 500
+# One call to Polars costs as much as putting this many words into a dictionary.
+_CALL_COST = 1500
 
 
 class WordIndex:
@@ -26,33 +26,35 @@ class WordIndex:
 
     def __init__(self, sorted_words: pl.Series) -> None:
         self.words = sorted_words.rechunk()
-        self._searches = 0
+        self._spent = 0
 
     @cached_property
-    def _list(self) -> list[str]:
-        return self.words.to_list()
+    def _strings(self) -> NDArray[np.object_]:
+        return self.words.to_numpy()
 
     @cached_property
     def _positions(self) -> dict[str, int]:
-        return dict(zip(self._list, range(len(self._list)), strict=True))
+        return dict(zip(self._strings.tolist(), range(len(self.words)), strict=True))
 
-    def _is_busy(self, searches: int) -> bool:
-        self._searches += searches
-        return self._searches > _FEW_SEARCHES
+    def _has_paid_for_dictionary(self, searches: int) -> bool:
+        """A short run never waits for a dictionary, and a long one never goes without."""
+        self._spent += _CALL_COST + searches
+        return self._spent > len(self.words)
 
     def find(self, strings: Sequence[str]) -> list[int]:
         """Each string's row, or MISSING."""
-        if self._is_busy(len(strings)):
-            return list(map(self._positions.get, strings, repeat(MISSING)))
-        rows = (bisect_left(self.words, string) for string in strings)
-        return [
-            row if row < len(self.words) and self.words[row] == string else MISSING
-            for row, string in zip(rows, strings, strict=True)
-        ]
+        if not strings or self._has_paid_for_dictionary(len(strings)):
+            return list(map(self._positions.get, strings, repeat(MISSING))) if strings else []
+        sought = pl.Series(strings, dtype=pl.String)
+        rows = np.minimum(self.words.search_sorted(sought).to_numpy(), len(self.words) - 1).astype(
+            int
+        )
+        return np.where((self.words.gather(rows) == sought).to_numpy(), rows, MISSING).tolist()
 
-    def words_for(self, count: int) -> "pl.Series | list[str]":
-        """The column, in the better form for reading so many of its words."""
-        return self._list if self._is_busy(count) else self.words
+    def at(self, rows: Integers) -> list[str]:
+        if self._has_paid_for_dictionary(0):
+            return self._strings[rows].tolist()
+        return self.words.gather(rows).to_list()
 
     @cached_property
     def _row_of_form(self) -> Integers:
@@ -125,8 +127,15 @@ class Words:
         return self.is_unlisted().nonzero()[0] if self.unlisted else np.empty(0, np.intp)
 
     def strings(self) -> list[str]:
-        listed, count = listed_forms().words_for(len(self)), listed_count()
-        return [listed[i] if i < count else self.unlisted[i - count] for i in self.ids.tolist()]
+        unlisted, count = self.unlisted_positions(), listed_count()
+        if len(unlisted) == len(self):
+            return list(map(self.unlisted.__getitem__, (self.ids - count).tolist()))
+        strings = listed_forms().at(np.minimum(self.ids, count - 1))
+        for position, index in zip(
+            unlisted.tolist(), (self.ids[unlisted] - count).tolist(), strict=True
+        ):
+            strings[position] = self.unlisted[index]
+        return strings
 
     def series(self) -> pl.Series:
         unlisted = pl.Series(self.unlisted, dtype=pl.String)

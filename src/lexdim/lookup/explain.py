@@ -56,10 +56,16 @@ def _rating_note(evidence: Evidence, forms: Words) -> str:
     rated, (word,) = concreteness(evidence.norms, forms, *ANY_CLASS), forms.strings()
     if rated.norm_row[0] != MISSING:
         entry = evidence.norms.table.row(int(rated.norm_row[0]), named=True)
-        return f"The concreteness of '{word}', {entry['rating']:g}, is {_RATERS[entry['source']]} for '{entry['word']}'."
+        return (
+            f"The concreteness of '{word}', {entry['rating']:g}, is {_RATERS[entry['source']]} "
+            f"for '{entry['word']}'."
+        )
     if np.isnan(rated.value[0]):
         return f"'{word}' has no concreteness: nobody rated it, and there is no estimate."
-    return f"The concreteness of '{word}', {rated.value[0]:g}, is estimated from word vectors and related words."
+    return (
+        f"The concreteness of '{word}', {rated.value[0]:g}, is estimated from word vectors and "
+        "related words."
+    )
 
 
 def _features(evidence: Evidence, adjective: Words, values: pl.DataFrame) -> pl.DataFrame:
@@ -102,7 +108,10 @@ def explain_word(evidence: Evidence, word: Any) -> Report:
         )
     sections = [Section("Scores", notes, {"scores": _upright(row.drop(FEATURES))})]
     if row.select(pl.any_horizontal(pl.col(FEATURES).is_not_null())).item():
-        note = "Each feature is its hits over its trials in the corpus, with a 95% Wilson interval. subj_sum is their sum."
+        note = (
+            "Each feature is its hits over its trials in the corpus, with a 95% Wilson interval. "
+            "subj_sum is their sum."
+        )
         sections.append(
             Section("Features", [note], {"features": _features(evidence, adjective, row)})
         )
@@ -133,7 +142,8 @@ def explain_pair(evidence: Evidence, pair: Any) -> Report:
     else:
         note = (
             "Each row is the probability if that evidence alone were average, and how far the "
-            "real evidence moves the log odds from there: up towards non-literal, down towards literal."
+            "real evidence moves the log odds from there: up towards non-literal, down towards "
+            "literal."
         )
         effects = nonliteral.effects(PairFeatures.of(evidence, pairs))
         sections.append(Section("What moved nonliteral", [note], {"effects": effects}))
@@ -175,7 +185,10 @@ def explain_text(evidence: Evidence, text: Any) -> Report:
             else pl.concat([behind.head(_SHOWN), behind.tail(_SHOWN)])
         )
         if len(behind):
-            note = "pull is how far these tokens move the text's mean. The strongest each way are shown."
+            note = (
+                "pull is how far these tokens move the text's mean. The strongest each way are "
+                "shown."
+            )
             sections.append(
                 Section(f"Behind {score}", [note], {score: shown}, data={f"all_{score}": behind})
             )

@@ -55,11 +55,12 @@ def provenance(evidence: Evidence, model: TrainedModel | None = None) -> dict[st
     )
     identity = _digest(repr((sources, manifest.annotator, manifest.settings)).encode())
     ratings = _digest(norms.table.select("word", "rating").write_csv().encode())
+    origin = "default" if evidence.is_default_corpus else "own"
     facts = {
         "lexdim version": VERSION,
         "data version": _data_version(),
         "annotator": NAME,
-        "lexicon": f"{'default' if evidence.is_default_corpus else 'own'}, {evidence.size:,} words, {identity}",
+        "lexicon": f"{origin}, {evidence.size:,} words, {identity}",
         "group": evidence.group,
         "norms": f"{norms.name}, scale {norms.scale[0]:g} to {norms.scale[1]:g}, {ratings}",
         "model": model and f"{', '.join(model.classes)}, {_digest(model.to_json().encode())}",
@@ -108,7 +109,8 @@ def _corpus_notes(manifest: Manifest) -> list[str]:
 
 def _limits(manifest: Manifest) -> list[str]:
     notes = [
-        f"{name} is null, and so is subj_sum: no source can supply it. It needs {_NEEDS.get(name, 'nodes or 1-grams')}."
+        f"{name} is null, and so is subj_sum: no source can supply it. It needs "
+        f"{_NEEDS.get(name, 'nodes or 1-grams')}."
         for name in FEATURES
         if not manifest.supplies(name)
     ]

@@ -69,7 +69,10 @@ def pair_columns(
     noun_forms: Words,
     context: Floats | None = None,
 ) -> pl.DataFrame:
-    """Every column after `adjective` and `noun`. With `context`, `nonliteral` is for running text."""
+    """Every column after `adjective` and `noun`.
+
+    With `context`, `nonliteral` is for running text.
+    """
     manifest, at_adjective, at_noun = evidence.manifest, pairs.adjective, pairs.noun
     of_adjective, of_noun = evidence.profile(pairs.adjectives), evidence.profile(pairs.nouns)
     forms, at_form = noun_forms.distinct()

@@ -28,7 +28,7 @@ def concreteness(norms: Norms, words: Words, *to_lemma: Mapping | Words) -> Conc
 
 
 def standard_concreteness(norms: Norms, lemmas: Words) -> Floats:
-    """From 1 to 5, for a model: a user's rating converted, else the default rating or an estimate."""
+    """From 1 to 5, for a model: a user's rating converted, else the default value."""
     value = concreteness(default_norms(), lemmas).value
     if norms is default_norms():
         return value
@@ -42,22 +42,22 @@ def estimate(words: Words, *to_lemma: Mapping | Words) -> Floats:
     if len(missing := np.isnan(value).nonzero()[0]):
         way = to_lemma[0] if to_lemma else words
         lemmas = way[missing] if isinstance(way, Words) else convert(words[missing], way)
-        value[missing] = _from_parts(lemmas.strings(), default_norms())
+        value[missing] = from_parts(lemmas.strings(), default_norms())
     return value
 
 
-def part_values(parts: list[str], norms: Norms) -> Floats:
+def _part_values(parts: list[str], norms: Norms) -> Floats:
     words = Words.of(parts)
     rated = norms.rate(words)
     return np.where(np.isnan(rated), word_values("concreteness")[own_rows(words)], rated)
 
 
-def _from_parts(words: list[str], norms: Norms) -> Floats:
+def from_parts(words: list[str], norms: Norms) -> Floats:
     value = np.full(len(words), np.nan)
     derived = {at: found for at, word in enumerate(words) if (found := derivation_of(word))}
     if derived:
         kinds, heads, firsts = zip(*derived.values(), strict=True)
         intercept, of_head, of_first = weights("derivations")["lines"][list(kinds)].T
-        head, first = part_values([*heads, *firsts], norms).reshape(2, -1)
+        head, first = _part_values([*heads, *firsts], norms).reshape(2, -1)
         value[list(derived)] = (intercept + of_head * head + of_first * first).clip(1, 5).round(2)
     return value

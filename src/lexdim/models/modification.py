@@ -1,4 +1,4 @@
-"""Whether a pair is intersective (red car), subsective (skilful surgeon) or privative (fake gun)."""
+"""Whether a pair is intersective (red car), subsective (good knife) or privative (fake gun)."""
 
 from typing import Final
 

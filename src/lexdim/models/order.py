@@ -43,7 +43,10 @@ def natural_order(evidence: Evidence, adjectives: pl.Series) -> list[str]:
         & ~are_quantifiers(forms)
     )
     if is_unknown.any():
-        message = f"Nothing is known of {listing(map(repr, adjectives.filter(is_unknown)), 5)}, so the order is a guess."
+        message = (
+            f"Nothing is known of {listing(map(repr, adjectives.filter(is_unknown)), 5)}, so the "
+            "order is a guess."
+        )
         warnings.warn(message, LexdimWarning, stacklevel=4)
     ranked = sorted(zip((-earliness(evidence, forms)).tolist(), adjectives, strict=True))
     return [adjective for _, adjective in ranked]

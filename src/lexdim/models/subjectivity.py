@@ -13,6 +13,7 @@ from lexdim.models.word_table import nearest_rows, weights, word_index, word_val
 
 # A noun is mistaken for an adjective now and then, but not this often.
 _LEAST_SHARE: Final = 0.1
+_LEAST_LISTED_SHARE: Final = 0.02  # even a dictionary's adjective needs this: "umbrella" is none
 
 
 def subjectivity(evidence: Evidence, adjectives: Words, *, is_adjective: bool = False) -> Floats:
@@ -24,14 +25,13 @@ def subjectivity(evidence: Evidence, adjectives: Words, *, is_adjective: bool = 
         + model["intercept"]
         + term
     )
-    is_known = (
-        rows != MISSING
-        if is_adjective
-        else word_values("in-wordnet-as-adjective")[word_index().rows(adjectives)] > 0
-    )
+    is_known = (rows != MISSING) & is_adjective
     for source in {default_evidence(), evidence} if not is_known.all() else ():
         profile = source.profile(adjectives)
         is_known |= profile["adjective"] > _LEAST_SHARE * np.maximum(
             profile["occurrences"], profile["noun"]
         )
+        if source is default_evidence():
+            is_listed = word_values("in-wordnet-as-adjective")[word_index().rows(adjectives)] > 0
+            is_known |= is_listed & (profile["adjective"] >= _LEAST_LISTED_SHARE * profile["noun"])
     return np.where(is_known & ~are_quantifiers(adjectives), value.clip(0, 1).round(3), np.nan)

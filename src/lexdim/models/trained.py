@@ -51,7 +51,9 @@ class TrainedModel:
         is_unknown = np.isnan(features[:, is_of_noun]).all(axis=1) | np.isnan(
             features[:, ~is_of_noun]
         ).all(axis=1)
-        return np.where(is_unknown[:, None], np.nan, odds / odds.sum(axis=1, keepdims=True))
+        return np.where(
+            np.expand_dims(is_unknown, 1), np.nan, odds / odds.sum(axis=1, keepdims=True)
+        )
 
     def columns(self, evidence: Evidence, pairs: Pairs) -> dict[str, Any]:
         probabilities = self.probabilities(evidence, pairs)
@@ -78,7 +80,8 @@ class TrainedModel:
             raise LexdimError(f"{location} is not a lexdim model. Make one with lexdim train.")
         if saved.get("format_version") != FORMAT_VERSION:
             raise LexdimError(
-                f"{location} has format version {saved.get('format_version')}, which needs a newer lexdim."
+                f"{location} has format version {saved.get('format_version')}, which needs a "
+                "newer lexdim."
             )
         try:
             model = cls(
@@ -110,6 +113,7 @@ def check_destination(location: Location) -> Path:
     path = resolved(location)
     if path.exists() and not _read(path):
         raise LexdimError(
-            f"{location} exists and is not a lexdim model, so it is left alone. Choose another name."
+            f"{location} exists and is not a lexdim model, so it is left alone. Choose another "
+            "name."
         )
     return path

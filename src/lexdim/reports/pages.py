@@ -40,7 +40,8 @@ def write_report(report: Report, path: Path) -> None:
     if specifications:
         import vl_convert
 
-        library = vl_convert.javascript_bundle().replace("</script", "<\\/script")
+        bundle = vl_convert.javascript_bundle()  # type: ignore[call-arg]
+        library = bundle.replace("</script", "<\\/script")
     render(
         "report.html",
         path,
@@ -76,7 +77,8 @@ def write_table_page(
         parts.append(frame)
         if (rows := rows + len(frame)) > MOST_ROWS:
             raise LexdimError(
-                f"A page holds {MOST_ROWS:,} rows, and this is more. Write .csv or .parquet instead."
+                f"A page holds {MOST_ROWS:,} rows, and this is more. Write .csv or .parquet "
+                "instead."
             )
     render(
         "table.html",

@@ -19,9 +19,9 @@ SUBJECTIVE: Final = 0.65
 LONGEST: Final = 20_000_000  # characters, or six times War and Peace
 _WRAPPED_WIDTH = 160
 _PAIR_EVIDENCE = (
-    "{adjective} {noun}: {verdict}, non-literal with probability {nonliteral}.\n"
-    "The noun's concreteness is {concreteness}; the adjective's nouns average {expected_concreteness}.\n"
-    "The corpus has the pair {count} times. Modification: {modification}."
+    "{adjective} {noun}: {verdict}, non-literal with probability {nonliteral}.\nThe noun's "
+    "concreteness is {concreteness}; the adjective's nouns average {expected_concreteness}.\nThe "
+    "corpus has the pair {count} times. Modification: {modification}."
 )
 
 
@@ -40,7 +40,8 @@ def write_reading_view(
     for name, text in documents:
         if (size := size + len(text)) > LONGEST:
             raise LexdimError(
-                f"A page holds {LONGEST:,} characters, and this is more. Write .csv, or a page for each file."
+                f"A page holds {LONGEST:,} characters, and this is more. Write .csv, or a page "
+                "for each file."
             )
         names.append(name)
         texts.append(text)
@@ -56,7 +57,8 @@ def write_reading_view(
         for doc, (name, previous) in enumerate(zip(names, [None, *names], strict=False))
     ]
     columns = pl.col(
-        "^(adjective|noun|model_label|nonliteral|subjectivity|concreteness|delta|modification|count|context)$"
+        "^(adjective|noun|model_label|nonliteral|subjectivity|concreteness|delta|modification|"
+        "count|context)$"
     )
     table = pairs.select(
         pl.col("adjective", "noun"), columns.exclude("adjective", "noun", "context"), "context"
@@ -111,7 +113,10 @@ def _marks(
             mark(pair["doc"], pair["noun_start"], pair["noun_end"], "noun", evidence)
     norms = lexicon.words(subjective["lemma"]).select("subj_sum", "adjective_count")
     for word in subjective.hstack(norms).iter_rows(named=True):
-        evidence = "{lemma}: subjectivity {subjectivity}. The paper's SUBJ is {subj_sum}, from {adjective_count} uses in the corpus."
+        evidence = (
+            "{lemma}: subjectivity {subjectivity}. The paper's SUBJ is {subj_sum}, from "
+            "{adjective_count} uses in the corpus."
+        )
         mark(
             word["doc"],
             word["start"],

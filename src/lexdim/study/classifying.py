@@ -36,7 +36,8 @@ def check_labels(labels: pl.Series) -> None:
     sizes = dict(labels.value_counts(name="rows").sort(labels.name).iter_rows())
     if len(labels) < FEWEST_ROWS:
         raise LexdimError(
-            f"There are too few labelled rows: {len(labels)}. Cross-validation needs at least {FEWEST_ROWS}."
+            f"There are too few labelled rows: {len(labels)}. Cross-validation needs at least "
+            f"{FEWEST_ROWS}."
         )
     if len(sizes) < 2:
         raise LexdimError(
@@ -44,12 +45,13 @@ def check_labels(labels: pl.Series) -> None:
         )
     if len(sizes) > MOST_CLASSES:
         raise LexdimError(
-            f"There are {len(sizes):,} different labels, and the limit is {MOST_CLASSES}. Check --label."
+            f"There are {len(sizes):,} different labels, and the limit is {MOST_CLASSES}. Check "
+            "--label."
         )
     if rare := [name for name, size in sizes.items() if size < FEWEST_IN_CLASS]:
         raise LexdimError(
-            f"The labels {listing(map(repr, rare), 5)} have fewer than {FEWEST_IN_CLASS} rows each. "
-            "Correct them, or add more examples."
+            f"The labels {listing(map(repr, rare), 5)} have fewer than {FEWEST_IN_CLASS} rows "
+            "each. Correct them, or add more examples."
         )
 
 
@@ -120,8 +122,9 @@ def describe_task(pairs: pl.DataFrame) -> str:
     sizes = pairs["label"].value_counts(sort=False, name="rows").sort("label").iter_rows()
     return (
         f"{len(pairs):,} different pairs with {pairs['adjective'].n_unique():,} adjectives: "
-        f"{', '.join(f'{rows:,} {label}' for label, rows in sizes)}. Logistic regression in {FOLDS} "
-        "folds, or as many as the smallest class allows. accuracy has random folds and a Wilson "
-        "interval. by_adjective tests only adjectives that training never saw, with an interval from "
-        "resampling adjectives. extended adds the six features and word vectors to combined."
+        f"{', '.join(f'{rows:,} {label}' for label, rows in sizes)}. Logistic regression in "
+        f"{FOLDS} folds, or as many as the smallest class allows. accuracy has random folds and a "
+        "Wilson interval. by_adjective tests only adjectives that training never saw, with an "
+        "interval from resampling adjectives. extended adds the six features and word vectors to "
+        "combined."
     )

@@ -58,11 +58,12 @@ def compare(
         np.minimum(nouns_a, nouns_b) >= min_count
     )
     method = (
-        f"a is {names[0]}, with {a.size:,} words, and b is {names[1]}, with {b.size:,}. An adjective is tested "
-        f"if each side has it {min_count} times, and a pair if both together do. Features are raw rates, "
-        "not shrunk. The 95% intervals hold for all the rows of a test at once, and rows are ranked by the "
-        "interval's end nearest zero, so a rare word cannot top a list. They allow for words coming in bursts, "
-        "but one long document can still make its own terms typical of a side."
+        f"a is {names[0]}, with {a.size:,} words, and b is {names[1]}, with {b.size:,}. An "
+        f"adjective is tested if each side has it {min_count} times, and a pair if both together "
+        "do. Features are raw rates, not shrunk. The 95% intervals hold for all the rows of a "
+        "test at once, and rows are ranked by the interval's end nearest zero, so a rare word "
+        "cannot top a list. They allow for words coming in bursts, but one long document can "
+        "still make its own terms typical of a side."
     )
     sections = [
         Section("What is compared", [method]),
@@ -179,6 +180,9 @@ def _over_time(lexicon: Lexicon, words: pl.Series, min_count: int) -> Section:
         "high": float,
     }
     table = pl.DataFrame(parts, schema, orient="row").fill_nan(None).drop_nulls()
-    note = f"Each period in which the adjective occurs {min_count} times or more, with a 95% interval for that point alone."
+    note = (
+        f"Each period in which the adjective occurs {min_count} times or more, with a 95% "
+        "interval for that point alone."
+    )
     charts = {"over_time": figures.over_time(table)} if len(table) else {}
     return Section("Over time", [note], figures=charts, data={"over_time": table})

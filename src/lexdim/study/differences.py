@@ -1,4 +1,4 @@
-"""Differences between two corpora, from unshrunk counts, with intervals that hold for all at once."""
+"""Differences between two corpora, from unshrunk counts, with simultaneous intervals."""
 
 from dataclasses import dataclass
 from typing import Final
@@ -8,7 +8,7 @@ import polars as pl
 from scipy.special import ndtri
 
 from lexdim import measures
-from lexdim.arrays import Floats, frame, ratio
+from lexdim.arrays import Floats, Integers, frame, ratio
 from lexdim.english.words import Words
 from lexdim.evidence import Evidence
 from lexdim.rates import FEATURES
@@ -53,7 +53,7 @@ def feature_sums(sides: list[Evidence], adjectives: Words) -> list[Estimate]:
     return [Estimate(*parts) for parts in zip(sums, variances, strict=True)]
 
 
-def noun_concreteness(side: Evidence, adjectives: Words) -> tuple[Estimate, Floats]:
+def noun_concreteness(side: Evidence, adjectives: Words) -> tuple[Estimate, Floats | Integers]:
     """Each adjective's expected concreteness, and the number of rated nouns behind it."""
     pairs = side.pairs
     ratings = side.norms.rate(Words.of(pairs.nouns.words))[pairs.noun]

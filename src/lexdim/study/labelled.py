@@ -124,7 +124,8 @@ def _pairs_in(table: Table, rows: Rows) -> tuple[pl.DataFrame, list[str]]:
     ):
         if table.has_header:
             raise LexdimError(
-                f"{table.name} needs the columns adjective, noun and label. It has {listing(table.columns)}."
+                f"{table.name} needs the columns adjective, noun and label. It has "
+                f"{listing(table.columns)}."
             )
         used = table.columns[:2]
         cells.append(fold_phrases(strings_in(rows.frame[used[1]]).fill_null("")))
@@ -158,7 +159,8 @@ def _label_columns(table: Table, others: list[str]) -> list[str]:
     ):
         return others
     raise LexdimError(
-        f"{table.name}: say which column holds the labels with --label. Its columns are {listing(table.columns, 40)}."
+        f"{table.name}: say which column holds the labels with --label. Its columns are "
+        f"{listing(table.columns, 40)}."
     )
 
 

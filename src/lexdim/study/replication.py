@@ -21,7 +21,8 @@ _MISSING = {
     "subjclueslen1-HLTEMNLP05.tff with --mpqa.",
     "nonliteral": "The paper uses the 100 pairs of Turney et al. (2011), which their authors hold. "
     "Give those, or a stand-in such as the published pairs of Tsvetkov et al. (2014) or Gutiérrez "
-    "et al. (2016), with --nonliteral: a table of adjective, noun and label, or a file for each class.",
+    "et al. (2016), with --nonliteral: a table of adjective, noun and label, or a file for "
+    "each class.",
     "modification": "The paper uses the colour pairs of Boleda et al. (2012), linked from Gemma "
     "Boleda's resources page. Give a table of adjective, noun and either a label or a column for "
     "each judge with --modification.",
@@ -54,7 +55,8 @@ def replicate(
     nouns = profiles.noun_profiles(lexicon.evidence)
     if nouns.is_empty():
         raise LexdimError(
-            "The study needs pairs and all six features, and this lexicon lacks some. See lexdim info."
+            "The study needs pairs and all six features, and this lexicon lacks some. See lexdim "
+            "info."
         )
     pairs = _commonest_pairs(lexicon)
     min_count = min_count or min(max(round(lexicon.evidence.size / 500_000), 2), 10_000)
@@ -115,8 +117,8 @@ def _extreme_adjectives(lexicon: Lexicon, min_count: int) -> Section:
         .sort("subj_sum", "word", descending=[True, False])
     )
     notes = [
-        f"The most and least subjective of the {len(ranked):,} adjectives seen {min_count:,} times or more, "
-        "by the paper's SUBJ (subj_sum), and then the paper's own examples.",
+        f"The most and least subjective of the {len(ranked):,} adjectives seen {min_count:,} "
+        "times or more, by the paper's SUBJ (subj_sum), and then the paper's own examples.",
         "Compare ranks, not values: the paper gives Siberian a SUBJ near 0, though by its formula "
         "non-nominality alone gives about 1.",
     ]
@@ -135,8 +137,8 @@ def _extreme_nouns(lexicon: Lexicon, nouns: pl.DataFrame) -> Section:
         "concreteness", "count", descending=True, maintain_order=True
     )
     note = (
-        f"The most and least concrete of the {len(nouns):,} commonest rated nouns, and then the paper's "
-        "own examples, some of whose ratings differ from the norms as released."
+        f"The most and least concrete of the {len(nouns):,} commonest rated nouns, and then the "
+        "paper's own examples, some of whose ratings differ from the norms as released."
     )
     theirs = _beside_paper(
         paper.CONC, lexicon.words(list(paper.CONC))["concreteness"], ranked["concreteness"]
@@ -169,9 +171,10 @@ def _validation(lexicon: Lexicon, clues: pl.DataFrame | None) -> Section:
         return Section(title, [f"Not run. {_MISSING['mpqa']}"])
     table = validate(lexicon, clues)
     note = (
-        "Logistic regression in 10 folds, on the MPQA adjectives that the lexicon has. MPQA has no "
-        "objective class, and the paper does not say what it set them against. So they are split into "
-        "strong and weak, and also set against as many of the commonest adjectives that MPQA does not list."
+        "Logistic regression in 10 folds, on the MPQA adjectives that the lexicon has. MPQA has "
+        "no objective class, and the paper does not say what it set them against. So they are "
+        "split into strong and weak, and also set against as many of the commonest adjectives "
+        "that MPQA does not list."
     )
     return Section(
         title, [note], {"mpqa": table}, {"figure_1_features": figures.feature_accuracy(table)}
@@ -181,9 +184,10 @@ def _validation(lexicon: Lexicon, clues: pl.DataFrame | None) -> Section:
 def _correlation(lexicon: Lexicon, nouns: pl.DataFrame) -> Section:
     evidence = lexicon.evidence
     notes = [
-        f"Pearson's r, with its 95% interval, over the {len(nouns):,} commonest rated nouns. A noun's profile is the "
-        "mean feature vector of its adjectives. The paper takes its magnitude, which may be the sum or the "
-        "Euclidean norm. The further tables use the sum, and each group has its own nouns, pairs and features."
+        f"Pearson's r, with its 95% interval, over the {len(nouns):,} commonest rated nouns. A "
+        "noun's profile is the mean feature vector of its adjectives. The paper takes its "
+        "magnitude, which may be the sum or the Euclidean norm. The further tables use the sum, "
+        "and each group has its own nouns, pairs and features."
     ]
     tables = {
         "correlation": profiles.by_measure(nouns),
@@ -205,9 +209,9 @@ def _correlation(lexicon: Lexicon, nouns: pl.DataFrame) -> Section:
 
 def _spaces(pairs: pl.DataFrame) -> Section:
     note = (
-        f"The {len(pairs):,} commonest pairs with a rated noun. The colour is lexdim's probability that the "
-        "phrase is non-literal, and italics mark those that it flags. Above the diagonal, a noun is more "
-        "abstract than its adjective's usual ones."
+        f"The {len(pairs):,} commonest pairs with a rated noun. The colour is lexdim's "
+        "probability that the phrase is non-literal, and italics mark those that it flags. Above "
+        "the diagonal, a noun is more abstract than its adjective's usual ones."
     )
     charts = {
         "figure_2_subjectivity": figures.pair_space(pairs, "subj_sum"),

@@ -40,7 +40,8 @@ def evaluate(labelled: Labelled, *, lexicon: Lexicon | None = None) -> Report:
     scored = rows.drop_nulls("predicted")
     if scored.is_empty():
         raise LexdimError(
-            f"There is nothing to test: of {len(pairs)} labelled rows, none is new to the model and can be scored."
+            f"There is nothing to test: of {len(pairs)} labelled rows, none is new to the model "
+            "and can be scored."
         )
     is_right = scored["label"] == scored["predicted"]
     overall = pl.DataFrame(
@@ -71,7 +72,8 @@ def _by_own_model(
 ) -> tuple[pl.DataFrame, str]:
     if unknown := set(pairs["label"]) - set(classes):
         raise LexdimError(
-            f"The model has no class {listing(sorted(unknown), 4)}. Its classes are {listing(classes)}."
+            f"The model has no class {listing(sorted(unknown), 4)}. Its classes are "
+            f"{listing(classes)}."
         )
     trained_on = {(adjective, noun) for adjective, noun, _ in examples}
     seen = sum(pair in trained_on for pair in pairs.select("adjective", "noun").iter_rows())
@@ -104,8 +106,9 @@ def _by_nonliteral(lexicon: Lexicon, pairs: pl.DataFrame) -> tuple[pl.DataFrame,
         nonliteral=chance,
     )
     note = (
-        f"The shipped nonliteral model, {'in context' if in_context else 'on the phrase alone'}, flagging at "
-        f"{threshold}. It was trained on the Tsvetkov, Gutiérrez and VUA training sets, so it flatters those."
+        f"The shipped nonliteral model, {'in context' if in_context else 'on the phrase alone'}, "
+        f"flagging at {threshold}. It was trained on the Tsvetkov, Gutiérrez and VUA training "
+        "sets, so it flatters those."
     )
     return rows, note
 
@@ -149,8 +152,9 @@ def _calibration(chance: pl.Series, outcome: pl.Series) -> Section:
     low, high = wilson(bins["observed"] * bins["rows"], bins["rows"])
     brier = rows.select(((pl.col("chance") - pl.col("outcome")) ** 2).mean()).item()
     note = (
-        f"The probabilities sum to {chance.sum():,.1f}, and the true count is {outcome.sum():,}. The Brier "
-        f"score is {brier:.3f}. In a calibrated model, observed matches predicted in each band."
+        f"The probabilities sum to {chance.sum():,.1f}, and the true count is {outcome.sum():,}. "
+        f"The Brier score is {brier:.3f}. In a calibrated model, observed matches predicted in "
+        "each band."
     )
     return Section("Calibration", [note], {"calibration": bins.with_columns(low=low, high=high)})
 

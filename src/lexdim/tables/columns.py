@@ -26,6 +26,19 @@ def _are_words(cells: list[str]) -> bool:
     return not Words.written(pl.Series(cells[0].split())).is_unlisted().any()
 
 
+def _are_pairs(cells: list[str]) -> bool:
+    if len(cells) != 2 or is_number(cells[1]):
+        return _are_words(cells)
+    is_header = {*map(plain_name, cells)} & {
+        *PHRASES.names,
+        *WORDS.names,
+        *TEXTS.names,
+        "id",
+        "modifier",
+    }
+    return not is_header and _are_words([" ".join(cells)])
+
+
 TEXTS: Final = Wanted(
     "texts",
     (
@@ -87,7 +100,7 @@ PHRASES: Final = Wanted(
         "adjective",
         "adj",
     ),
-    _are_words,
+    _are_pairs,
 )
 
 

@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterator
 from itertools import islice
-from typing import Final
+from typing import Any, Final
 
 import numpy as np
 import polars as pl
@@ -53,7 +53,7 @@ def read_delimited(
     return Table(source.name, batches, has_header=has_header)
 
 
-def _quoting(sample: list[str], delimiter: str) -> "csv._QuotingType":
+def _quoting(sample: list[str], delimiter: str) -> Any:
     """Many tab-separated files quote nothing, and their quotation marks are part of the text."""
     if delimiter == "\t":
         try:
@@ -68,7 +68,7 @@ def _batches(
     source: Source,
     encoding: str,
     delimiter: str,
-    quoting: "csv._QuotingType",
+    quoting: Any,
     skipped: int,
     names: list[str],
     advance: Advance,
@@ -114,7 +114,10 @@ def _batches(
 def _misfit(cells: int, width: int, delimiter: str) -> str:
     if cells < width:
         return f"this row has no {delimiter!r} to part its {width} columns"
-    return f"this row has {cells} cells, not {width}; put quotes around any cell that holds a {delimiter!r}"
+    return (
+        f"this row has {cells} cells, not {width}; put quotes around any cell that holds a "
+        f"{delimiter!r}"
+    )
 
 
 def _rows(cells: list[str], lines: list[int], names: list[str]) -> Rows:

@@ -11,7 +11,7 @@ Row = Sequence[str | None]
 
 SAMPLE_ROWS = 200
 _TITLE_ROWS = 20  # the most that may stand above a header
-_DELIMITERS = "\t,;|"
+_DELIMITERS = "\t;|,"  # on a tie the first wins, since a comma may be a decimal one
 
 
 def plain_name(name: str | None) -> str:

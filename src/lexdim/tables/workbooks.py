@@ -22,15 +22,16 @@ def check_fits(frame: pl.DataFrame, rows_before: int) -> None:
     advice = "Write .csv or .parquet instead."
     if rows_before + len(frame) > MOST_ROWS or frame.width > MOST_COLUMNS:
         raise LexdimError(
-            f"A workbook holds {MOST_ROWS:,} rows and {MOST_COLUMNS:,} columns, and this is more. {advice}"
+            f"A workbook holds {MOST_ROWS:,} rows and {MOST_COLUMNS:,} columns, and this is more. "
+            f"{advice}"
         )
     for column in frame.select(pl.selectors.string()):
         # Excel counts an emoji as two characters.
         for row in (column.str.len_bytes() > LONGEST_CELL).arg_true():
             if len(column[row].encode("utf-16-le")) > 2 * LONGEST_CELL:
                 raise LexdimError(
-                    f"Row {rows_before + row + 1:,} of {column.name!r} is over the {LONGEST_CELL:,} "
-                    f"characters that a workbook's cell holds. {advice}"
+                    f"Row {rows_before + row + 1:,} of {column.name!r} is over the "
+                    f"{LONGEST_CELL:,} characters that a workbook's cell holds. {advice}"
                 )
 
 
