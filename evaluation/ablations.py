@@ -95,7 +95,8 @@ def adjective_order() -> Iterator[Figure]:
             rows = vocabulary_rows(lemmas(forms, "adjective"))
             return form_features(default_evidence(), forms) @ slopes + terms[rows] * (rows >= 0)
 
-        yield held_out.order_accuracy(f"without {name}", earliness)
+        yield held_out.order_accuracy(f"without {name}", earliness, attested=True)
+    yield held_out.order_accuracy("without attested orders", held_out.shipped_earliness)
 
 
 TASKS = (

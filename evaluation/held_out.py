@@ -124,30 +124,36 @@ def nonliteral_in_context() -> Iterator[Figure]:
 
 
 def order_accuracy(
-    method: str, earliness, task: str = ORDER, triples: pl.DataFrame | None = None
+    method: str, earliness, *, attested: bool = False, task: str = ORDER, triples=None
 ) -> Figure:
     """A tie, or a word without a score, is a coin's toss."""
     triples = judgements.dyer() if triples is None else triples
     first, second = (np.array(earliness(triples[name]), float) for name in ("first", "second"))
-    return accuracy(task, method, (np.sign(np.nan_to_num(first - second)) + 1) / 2)
+    margin = np.nan_to_num(first - second)
+    if attested:
+        margin = (
+            order.comes_first(
+                *(Words.written(triples[name]) for name in ("first", "second")), margin
+            )
+            - 0.5
+        )
+    return accuracy(task, method, (np.sign(margin) + 1) / 2)
+
+
+def shipped_earliness(words: pl.Series) -> np.ndarray:
+    return order.earliness(default_evidence(), Words.written(words))
 
 
 def adjective_order() -> Iterator[Figure]:
-    def ours(words: pl.Series) -> np.ndarray:
-        return order.earliness(default_evidence(), Words.written(words))
-
-    yield order_accuracy(SHIPPED, ours)
+    yield order_accuracy(SHIPPED, shipped_earliness, attested=True)
     yield order_accuracy("left_tendency", lambda words: lexdim.words(words)["left_tendency"])
     yield order_accuracy("the paper's SUBJ", lambda words: lexdim.words(words)["subj_sum"])
-    triples = judgements.dyer()
-    has_quantifier = np.any(
-        [are_quantifiers(Words.written(triples[name])) for name in ("first", "second")], axis=0
-    )
+    everything = judgements.dyer("all")
     yield order_accuracy(
-        SHIPPED,
-        ours,
-        "Order without quantifiers and ordinals, accuracy",
-        triples.filter(~has_quantifier),
+        "all triples, with those that chose settings",
+        shipped_earliness,
+        attested=True,
+        triples=everything,
     )
 
 

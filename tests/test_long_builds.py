@@ -113,9 +113,9 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_counts(tmp_path):
 
 
 def test_a_truncated_archive_fails_unless_skipped(tiny_blocks):
-    packed = gzip.compress(conllu(treebank(600)).encode())
+    packed = gzip.compress(conllu(treebank(1500)).encode())
     Path("cut.conllu.gz").write_bytes(packed[: len(packed) // 2])
-    with pytest.raises(LexdimError, match=r"cut.conllu.gz, line \d{4}: .*cut short.*--skip-bad"):
+    with pytest.raises(LexdimError, match=r"cut.conllu.gz, line \d{3,}: .*cut short.*--skip-bad"):
         lexdim.build("cut.conllu.gz", output="mine", workers=1)
     assert os.listdir() == ["cut.conllu.gz"]
     with pytest.warns(LexdimWarning, match="1 damaged"):

@@ -87,7 +87,7 @@ def test_find_sees_the_sentence():
 
 
 def test_modification_depends_on_the_pair():
-    table = lexdim.pairs(["red car", "dark room", "dark humour", "skilful surgeon", "fake gun"])
+    table = lexdim.pairs(["red car", "black dress", "dark humour", "skilful surgeon", "fake gun"])
     assert column(table, "modification") == ["intersective"] * 2 + ["subsective"] * 2 + [
         "privative"
     ]

@@ -224,33 +224,33 @@ def test_random_samples_of_unequal_size_show_no_change():
         assert str(report).count("No change") == 3
 
 
-def with_hot_predicative(sentences, times):
-    return (
-        sentences
-        + [s for s in sentences if s[-2].form == "hot" and s[-2].relation == "root"] * times
-    )
+def very(word):
+    rows = [
+        "1 is be AUX _ _ 3 cop _ _",
+        "2 very very ADV _ _ 3 advmod _ _",
+        f"3 {word} _ ADJ _ _ 0 root _ _",
+    ]
+    return "\n".join(rows).replace(" ", "\t") + "\n\n"
 
 
 def test_a_planted_change_is_found_and_a_rare_word_is_not():
-    rare = "1\tis\tbe\tAUX\tVBZ\t_\t2\tcop\t_\t_\n2\tplump\tplump\tADJ\tJJ\t_\t0\troot\t_\t_\n\n"
-    write("b.conllu", conllu(with_hot_predicative(treebank(1500, 2), 40)) + rare * 2)
-    tables = compare(
-        lexicon_of("a.conllu", treebank(1500, 1)), lexdim.build("b.conllu"), min_count=1
-    ).tables
-    assert tables["more_subjective"]["adjective"].to_list() == ["hot"]
+    write("a.conllu", conllu(treebank(1500, 1)) + very("plump").replace("very", "now") * 2)
+    write("b.conllu", conllu(treebank(1500, 2)) + very("wooden") * 100 + very("plump") * 2)
+    tables = compare(lexdim.build("a.conllu"), lexdim.build("b.conllu"), min_count=1).tables
+    assert tables["more_subjective"]["adjective"].to_list() == ["wooden"]
 
 
 def test_year_groups_give_a_line(command):
     for step, year in enumerate((1900, 1950, 2000)):
-        write(f"corpus/{year}.conllu", conllu(with_hot_predicative(treebank(800, year), 30 * step)))
+        write(f"corpus/{year}.conllu", conllu(treebank(800, year)) + very("wooden") * 100 * step)
     command(
         "build", "corpus", "--group-by", "file", "--years", "50", "-o", "mine", "--workers", "1"
     )
     assert command("compare", "mine", "-o", "report.html", "--export", "out").status == 0
-    line = pl.read_csv("out/over_time.csv").filter(adjective="hot", measure="subjectivity")
+    line = pl.read_csv("out/over_time.csv").filter(adjective="wooden", measure="subjectivity")
     assert line["years"].to_list() == ["1900-1949", "1950-1999", "2000-2049"]
     assert (np.diff(line["value"]) > 0).all()
     assert [
         Path(f"out/over_time.{ending}").read_bytes()[:4] for ending in ("svg", "png", "pdf")
     ] == [b"<svg", b"\x89PNG", b"%PDF"]
-    assert "hot" in command("compare", "mine:1900-1949", "mine:2000-2049").out
+    assert "wooden" in command("compare", "mine:1900-1949", "mine:2000-2049").out

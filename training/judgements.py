@@ -128,10 +128,16 @@ def rnpc() -> pl.DataFrame:
     )
 
 
-def dyer() -> pl.DataFrame:
+def dyer(part: str = "test") -> pl.DataFrame:
+    """A third of the pairs of adjectives, in either order, are "dev"; "all" has both parts."""
     lines = pl.read_lines(_path("dyer-triples.txt"))["line"]
     pattern = r"^(?<first>[^,]+)/ADJ,(?<second>[^,]+)/ADJ,(?<noun>[^,]+)/NOUN$"
-    return lines.str.extract_groups(pattern).struct.unnest().drop_nulls()
+    triples = lines.str.extract_groups(pattern).struct.unnest().drop_nulls()
+    pairs = triples.select(
+        pl.min_horizontal("first", "second") + " " + pl.max_horizontal("first", "second")
+    )
+    is_dev = fold_of(pairs.to_series(), 3) == 0
+    return triples if part == "all" else triples.filter(is_dev == (part == "dev"))
 
 
 def pang_lee() -> pl.DataFrame:

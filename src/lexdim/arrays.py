@@ -19,7 +19,7 @@ def distinct(strings: pl.Series) -> tuple[pl.Series, Integers]:
     """Values to work on, of which few if any repeat, and each string's position among them.
 
     Strings that share a slot of a hash table elect one of them, and those that differ from it try
-    again. That is three times as fast as `unique` and a cast to Enum.
+    again. That is faster than `unique` and a cast to Enum.
     """
     own = np.arange(len(strings))
     if len(strings) < _FEW:

@@ -15,12 +15,14 @@ from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, Final
 
+from isal import isal_zlib
+
 from lexdim.errors import LexdimError
 
 Location = str | os.PathLike[str]
 
-# What the standard library raises for a truncated or corrupt archive.
-DAMAGE: Final = (EOFError, OSError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
+# What the decompressors raise for a truncated or corrupt archive.
+DAMAGE: Final = (EOFError, OSError, lzma.LZMAError, zlib.error, isal_zlib.error, zipfile.BadZipFile)
 
 UNITS: Final = ("file", "paragraph", "line")  # what one text of a text file can be
 LONGEST_TEXT: Final = 500_000_000  # characters that are scored as one document
@@ -123,8 +125,7 @@ class Source:
         return text
 
     def check_text(self, text: str, encoding: str) -> None:
-        """UTF-16 and some binary files are valid UTF-8, but full of zero bytes."""
-        if "\0" in text or text.startswith("%PDF"):
+        if is_binary(text):
             raise self.undecodable(encoding)
 
     def refuse_binary(self, start: bytes) -> None:
@@ -172,6 +173,11 @@ class _Metered(io.RawIOBase):
         buffer[: len(data)] = data
         self._advance(len(data))
         return len(data)
+
+
+def is_binary(text: str) -> bool:
+    """UTF-16 and some binary files are valid UTF-8, but have far more than a stray zero byte."""
+    return text.startswith("%PDF") or ("\0" in text and text.count("\0") > max(2, len(text) / 20))
 
 
 def codec(encoding: str) -> str:

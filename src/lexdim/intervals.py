@@ -9,11 +9,11 @@ from lexdim.arrays import Floats, ratio
 Z: Final = 1.959963984540054
 
 
-def wilson(hits: Any, trials: Any) -> tuple[Floats, Floats]:
+def wilson(hits: Any, trials: Any, z: float = Z) -> tuple[Floats, Floats]:
     """For a proportion. It stays between 0 and 1, and is not empty when there are no hits."""
     hits, trials = np.asarray(hits, float), np.asarray(trials, float)
-    half = Z * np.sqrt(ratio(hits * (trials - hits), trials) + Z**2 / 4)
-    low, high = ((hits + Z**2 / 2 + side * half) / (trials + Z**2) for side in (-1, 1))
+    half = z * np.sqrt(ratio(hits * (trials - hits), trials) + z**2 / 4)
+    low, high = ((hits + z**2 / 2 + side * half) / (trials + z**2) for side in (-1, 1))
     return np.clip(low, 0, 1), np.clip(high, 0, 1)
 
 

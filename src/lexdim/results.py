@@ -55,11 +55,7 @@ def cell_text(value: object, decimals: int = 3) -> str:
         return "yes" if value else "no"
     if isinstance(value, float):
         return f"{value:z,.{decimals}f}"
-    return (
-        f"{value:,}"
-        if isinstance(value, int) and abs(value) > 9999
-        else _CONTROL.sub(" ", str(value))
-    )
+    return f"{value:,}" if isinstance(value, int) else _CONTROL.sub(" ", str(value))
 
 
 def table_text(table: pl.DataFrame) -> str:

@@ -1,22 +1,23 @@
 """Fit `order` to the corpus's own neighbouring adjectives: `python -m training.models.order`.
 
-Dyer's triples only test it. Settings were chosen on a tenth of the corpus's pairs of adjectives.
+Dyer's triples train nothing. Settings were chosen on the third of them in its dev part.
 """
 
 import lzma
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import polars as pl
 import torch
 
-from lexdim.annotate.annotator import annotate
+from lexdim.annotate.annotator import Annotated, annotate
 from lexdim.counts.tally import neighbouring_adjectives
-from lexdim.english.morphology import are_quantifiers, lemmas
+from lexdim.english.morphology import are_quantifiers, convert, lemmas
 from lexdim.english.words import Words
 from lexdim.evidence import default_evidence
 from lexdim.models.order import form_features
 from lexdim.models.word_table import FOLDER
+from lexdim.norms import default_norms
 from lexdim.tokens import Role, WordClass
 from training.folders import source_data, work_folder
 from training.models.encoders import vocabulary
@@ -26,51 +27,55 @@ from training.models.vectors import centred_vectors, principal_components, save_
 VECTOR_PENALTY, WORD_PENALTY = 20.0, 1.0
 
 
-def sequences() -> pl.DataFrame:
-    """The forms `first` and `second`, and their `count`.
+def _triples(batch: Annotated) -> pl.DataFrame:
+    """Quantifiers and nouns are no adjectives to the counts, but users will order "other" and
+    "leather" too. So they are taken wherever they stand beside an attributive adjective."""
+    tokens, (adjectives, nouns) = batch.tokens, batch.tokens.pairs()
+    # "More" in "more recent work" modifies the adjective.
+    is_quantifier = np.append(are_quantifiers(tokens.form) & (tokens.role != Role.MODIFIER), False)
+    adjectives, nouns = adjectives[nouns > adjectives], nouns[nouns > adjectives]
+    follows_one = is_quantifier[adjectives - 1] & ~batch.opens_sentence[adjectives]
+    is_noun = (tokens.word_class[adjectives + 1] == WordClass.NOUN) & (adjectives + 1 < nouns)
+    precedes_one = is_quantifier[adjectives + 1] | is_noun
+    neighbours = neighbouring_adjectives(tokens)[0]
+    first = np.r_[neighbours, adjectives[follows_one] - 1, adjectives[precedes_one]]
+    noun = np.r_[tokens.head[neighbours], nouns[follows_one], nouns[precedes_one]]
+    second = first + 1 + tokens.form[first + 1].are(",")
+    forms = {"first": tokens.form[first], "second": tokens.form[second], "noun": tokens.lemma[noun]}
+    return pl.DataFrame(
+        {name: convert(words, "spelling").series() for name, words in forms.items()}
+    )
 
-    Quantifiers and ordinals are no adjectives to the counts, but users will order "other" and
-    "next" too. So they are taken wherever they stand beside an attributive adjective.
-    """
-    path = work_folder() / "sequences.parquet"
+
+@cache
+def sequences() -> pl.DataFrame:
+    """The forms `first` and `second`, and the `count` of different nouns that they precede."""
+    path = work_folder() / "triples.parquet"
     if not path.exists():
         parts = []
         for file in sorted((source_data() / "corpus").glob("*.xz")):
             with lzma.open(file, "rt", encoding="utf-8") as stream:
-                for batch in annotate(iter(lambda: stream.read(4_000_000), ""), lines=True):
-                    tokens, (adjectives, nouns) = batch.tokens, batch.tokens.pairs()
-                    is_quantifier = np.append(
-                        are_quantifiers(tokens.form) & (tokens.word_class == WordClass.OTHER), False
-                    )
-                    # "More" in "more recent work" modifies the adjective.
-                    is_quantifier[:-1] &= tokens.role != Role.MODIFIER
-                    adjectives = adjectives[nouns > adjectives]
-                    before = (
-                        adjectives[
-                            is_quantifier[adjectives - 1] & ~batch.opens_sentence[adjectives]
-                        ]
-                        - 1
-                    )
-                    first = np.concatenate(
-                        [
-                            neighbouring_adjectives(tokens)[0],
-                            before,
-                            adjectives[is_quantifier[adjectives + 1]],
-                        ]
-                    )
-                    second = first + 1 + tokens.form[first + 1].are(",")
-                    parts.append(
-                        pl.DataFrame(
-                            {
-                                "first": tokens.form[first].series(),
-                                "second": tokens.form[second].series(),
-                            }
-                        )
-                    )
-        pl.concat(parts).group_by("first", "second").len("count").sort(
-            "first", "second"
-        ).write_parquet(path)
-    return pl.read_parquet(path).filter(pl.col("first") != pl.col("second"))
+                parts += map(
+                    _triples, annotate(iter(partial(stream.read, 4_000_000), ""), lines=True)
+                )
+        pl.concat(parts).unique().write_parquet(path)
+    triples = pl.read_parquet(path).filter(pl.col("first") != pl.col("second"))
+    second, noun = Words.of(triples["second"]), Words.of(triples["noun"])
+    profile = default_evidence().profile(lemmas(second, "adjective"))
+    is_adjective = (profile["adjective"] > profile["noun"]) | are_quantifiers(second)
+    # "Italian red wine" says nothing of where colours go, since "red wine" is one word.
+    is_compound = is_adjective & (default_norms().phrases.rows([second, noun], noun) >= 0)
+    is_modifier = (
+        is_adjective
+        | vocabulary()["is_adjective"].to_numpy()[vocabulary_rows(second)]
+        | (profile["adjective"] >= 3)
+    )
+    return (
+        triples.filter(is_modifier & ~is_compound)
+        .group_by("first", "second")
+        .len("count")
+        .sort("first", "second")
+    )
 
 
 @cache
@@ -94,9 +99,7 @@ def fit(table: pl.DataFrame, leave_out: tuple[str, ...] = ()) -> tuple[np.ndarra
         "rates" not in leave_out
     )
     basis = torch.from_numpy(_basis()[rows]).float() * ("vectors" not in leave_out)
-    weight = torch.from_numpy(
-        table["count"].to_numpy() ** 0.5
-    ).float()  # set phrases must not dominate
+    weight = torch.from_numpy(table["count"].to_numpy() ** 0.7).float()
     slopes, direction, own = (
         torch.zeros(size, requires_grad=True)
         for size in (features.shape[1], basis.shape[1], len(vocabulary()))
@@ -126,6 +129,7 @@ def fit(table: pl.DataFrame, leave_out: tuple[str, ...] = ()) -> tuple[np.ndarra
 
 def main() -> None:
     slopes, terms = fit(sequences())
+    sequences().write_parquet(FOLDER / "sequences.parquet", compression_level=19)
     save_values("order", terms.round(2))
     np.savez(FOLDER / "order.npz", slopes=slopes)
 

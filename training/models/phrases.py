@@ -14,19 +14,35 @@ from lexdim.models.pair_network import PairNetwork
 from lexdim.models.phrases import rating_features
 from training.judgements import TEST_FOLD, rated_phrases
 from training.models.networks import Examples, Settings, features_of, save, train
+from training.models.phrase_teacher import corpus_pairs, teach
 
-SETTINGS = Settings(members=4, hidden=48, products=0, steps=3500, decay=0.15, noise=1.0)
+TEACHER_WEIGHT = 1.5
+_CENTRE = 3.5
+_TAUGHT: dict[tuple[str, ...], np.ndarray] = {}
+SETTINGS = Settings(members=4, hidden=48, products=0, steps=10_000, decay=0.08, noise=0.3)
 
 
 def fit(
     table: pl.DataFrame, settings: Settings = SETTINGS, leave_out: tuple[str, ...] = ()
 ) -> PairNetwork:
-    features = features_of(table)
-    weight = np.where(table["is_pair"], 1.0, 0.6)
-    examples = Examples.of(
-        without(features, *leave_out), rating_features(features), table["rating"] - 3.5, weight
+    """From the rated phrases, and from corpus pairs as a teacher trained on them rates those."""
+    unrated = corpus_pairs()
+    weight = np.r_[np.where(table["is_pair"], 1.0, 0.6), np.full(len(unrated), TEACHER_WEIGHT)]
+    ratings = np.r_[table["rating"], _taught(table, unrated)]
+    features = features_of(
+        pl.concat([part.select("adjective", "noun") for part in (table, unrated)])
     )
-    return replace(network := train(examples, mse_loss, settings), offset=network.offset + 3.5)
+    examples = Examples.of(
+        without(features, *leave_out), rating_features(features), ratings - _CENTRE, weight
+    )
+    network = train(examples, mse_loss, settings)
+    return replace(network, offset=network.offset + _CENTRE)
+
+
+def _taught(table: pl.DataFrame, unrated: pl.DataFrame) -> np.ndarray:
+    if (key := tuple(table["word"])) not in _TAUGHT:
+        _TAUGHT[key] = teach(table, unrated)
+    return _TAUGHT[key]
 
 
 if __name__ == "__main__":

@@ -98,7 +98,11 @@ class Input:
                 {"file": [source.name] * len(entries)} if len(self.sources) > 1 else {}
             )
             echoes = ("adjective", "noun") if len(cells) == 2 else ("word",)
-            if not table.has_header and rows.frame.width == 1 and self.wanted is not TEXTS:
+            if (
+                not table.has_header
+                and rows.frame.width == len(columns)
+                and self.wanted is not TEXTS
+            ):
                 yield Batch(entries.to_list(), pl.DataFrame(), origin)
             else:
                 yield Batch(entries.to_list(), rows.frame, origin, echoes)

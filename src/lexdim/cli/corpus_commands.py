@@ -45,6 +45,7 @@ def build(
     ] = "file",
     encoding: o.Encoding = "utf-8",
     column: o.Column = None,
+    sheet: o.Sheet = None,
     tagset: Annotated[
         str | None, _named("--tagset", "NAME", "ud, penn, claws5, claws7, brown or susanne.")
     ] = None,

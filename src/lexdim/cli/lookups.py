@@ -1,5 +1,6 @@
 """Running `words`, `pairs`, `score` and `find` from input to output."""
 
+import sys
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -49,9 +50,8 @@ class Lookup:
         if ending == ".xlsx" and not by:
             self._check_workbook()
         # A bar would garble rows that a pipe prints to the same terminal.
-        with progress_bar(
-            "Reading", self.input.size, show=bool(self.input.sources and (path or by))
-        ) as advance:
+        shows_bar = bool(self.input.sources and (path or by or sys.stdout.seekable()))
+        with progress_bar("Reading", self.input.size, show=shows_bar) as advance:
             batches = self.input.batches(advance)
             if path and ending == ".html" and self.result == "find" and not by:
                 self._write_reading_view(batches, path)

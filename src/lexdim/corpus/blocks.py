@@ -7,20 +7,21 @@ the same blocks without reading the others'.
 import codecs
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
-from typing import IO, Final
+from typing import IO, Any, Final
 
 import polars as pl
 
 from lexdim.errors import LexdimError
 from lexdim.files import DAMAGE, Source, codec
 
-BLOCK_BYTES: Final = 2_000_000
+BLOCK_BYTES: Final = 4_000_000
 LONGEST_RECORD: Final = 64_000_000  # bytes; prose alone may run on without limit
-_READ_BYTES = 1 << 18
+_READ_BYTES = 1 << 15
 _LONGEST_BOUNDARY = 200
 
 
@@ -75,18 +76,35 @@ class Block:
     encoding: str
     faults: Faults
 
-    def text(self) -> str:
+    @contextmanager
+    def _decoding(self) -> Iterator[None]:
         try:
-            return self.data.decode()
-        except UnicodeError as error:
+            yield
+        except (UnicodeError, pl.exceptions.ComputeError) as error:
             raise self.source.undecodable(self.encoding) from error
+
+    def text(self) -> str:
+        with self._decoding():
+            return self.data.decode()
 
     def lines(self) -> pl.DataFrame:
         """Each `line`, with its `number` in the block."""
-        try:
+        with self._decoding():
             return pl.read_lines(self.data, row_index_name="number")
-        except pl.exceptions.ComputeError as error:
-            raise self.source.undecodable(self.encoding) from error
+
+    def cells(self, schema: Mapping[str, Any]) -> pl.DataFrame:
+        """Each line's first cells, and its `number`. A missing or unreadable cell is null."""
+        header = "\t".join(schema).encode() + b"\n"
+        with self._decoding():
+            rows = pl.read_csv(
+                header + self.data,
+                separator="\t",
+                quote_char=None,
+                schema=schema,
+                truncate_ragged_lines=True,
+                ignore_errors=True,
+            )
+        return rows.with_row_index("number")
 
     def reject(self, numbers: Sequence[int] | pl.Series, cause: str) -> None:
         """Report malformed lines, if there are any."""

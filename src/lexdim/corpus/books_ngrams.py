@@ -9,7 +9,7 @@ import polars as pl
 
 from lexdim.annotate.given import tokens_from
 from lexdim.corpus.blocks import Block
-from lexdim.corpus.ngrams import NgramReader, Shard, fragments, listed_years
+from lexdim.corpus.ngrams import NgramReader, Shard, fragments, listed_years, modifier_sides
 from lexdim.corpus.reader import Batch
 from lexdim.corpus.settings import Settings
 from lexdim.files import Source
@@ -26,7 +26,6 @@ _V3_NAME = re.compile(r"(\d)-(\d{5})-of-(\d{5})")
 _TAGGED_WORD = r"[^ _][^ ]*_(?:NOUN|VERB|ADJ|ADV|PRON|DET|ADP|NUM|CONJ|PRT|X|\.)"
 _FULLY_TAGGED = rf"^{_TAGGED_WORD}(?: {_TAGGED_WORD})*$"
 _USEFUL = {2: r"_ADJ \S+_NOUN$|_ADV \S+_ADJ$", 3: r"_ADJ \S+_ADJ \S+_NOUN$"}
-_MODIFIER_RATES = ("modifiability", "periphrasis")
 
 
 @dataclass(frozen=True)
@@ -61,10 +60,7 @@ class BooksNgrams(NgramReader):
             2: {"pairs"},
             3: set(both_sides("left_tendency")),
         }.get(self.size, set())
-        if self.size in (1, 2) and {1, 2} <= sizes:
-            supplied |= {
-                f"{rate}_{'trials' if self.size == 1 else 'hits'}" for rate in _MODIFIER_RATES
-            }
+        supplied |= modifier_sides(self.size, sizes)
         return frozenset(supplied if self.version > 1 else ())
 
     def shard(self, source: Source) -> Shard | None:
@@ -83,7 +79,7 @@ class BooksNgrams(NgramReader):
         is_name = (pl.col("tag") == "NOUN") & pl.col("form").str.contains(r"^\p{Lu}")
         for block in blocks:
             counted = self._version_2(block) if self.version == 2 else self._version_3(block)
-            rows = fragments(counted).with_columns(parts.struct.unnest())
+            rows = fragments(counted, form=parts.struct[0], tag=parts.struct[1])
             rows = rows.with_columns(
                 tag=pl.when(is_name).then(pl.lit("PROPN")).otherwise("tag"),
                 opens_sentence=pl.col("position") == 1,
@@ -95,18 +91,12 @@ class BooksNgrams(NgramReader):
         return ngram.str.contains(_FULLY_TAGGED) & ngram.str.contains(_USEFUL.get(self.size, ""))
 
     def _version_2(self, block: Block) -> pl.DataFrame:
-        columns = ("ngram", "year", "weight", "volumes")
-        rows = (
-            block.lines()
-            .filter(pl.col("line") != "")
-            .with_columns(
-                pl.col("line").str.splitn("\t", len(columns)).struct.rename_fields(columns)
-            )
-            .unnest("line")
-            .with_columns(pl.col(columns[1:]).cast(pl.Int64, strict=False))
+        rows = block.cells(
+            {"ngram": pl.String} | dict.fromkeys(("year", "weight", "volumes"), pl.Int64)
         )
-        is_sound = pl.all_horizontal(pl.col(columns[1:]) >= 0).fill_null(False)
+        is_sound = pl.all_horizontal(pl.col("year", "weight", "volumes") >= 0).fill_null(False)
         if len(bad := rows.filter(~is_sound)):
+            bad = bad.filter(pl.any_horizontal(pl.exclude("number").is_not_null()))  # not blank
             block.reject(bad["number"], "expected an n-gram, a year and two counts, parted by tabs")
             rows = rows.filter(is_sound)
         return self.sum_years(rows).filter(self._wanted())

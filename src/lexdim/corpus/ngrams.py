@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from lexdim.arrays import distinct
 from lexdim.corpus.blocks import Block
 from lexdim.corpus.reader import BlockReader
 from lexdim.errors import LexdimError
@@ -97,11 +98,26 @@ def listed_years(block: Block, lines: pl.DataFrame) -> pl.DataFrame:
     return rows.filter(~pl.col("number").is_in(bad.implode())) if len(bad) else rows
 
 
-def fragments(ngrams: pl.DataFrame) -> pl.DataFrame:
-    """One row for each `item` of each n-gram, with its `position` from 1."""
+def fragments(ngrams: pl.DataFrame, **fields: pl.Expr) -> pl.DataFrame:
+    """A row for each `item` of each n-gram, with its `position` from 1 and the item's fields."""
     items = ngrams["ngram"].str.split(" ")
     sizes = items.list.len().to_numpy().astype(int)
     position = np.arange(sizes.sum()) - np.repeat(np.cumsum(sizes) - sizes, sizes) + 1
-    return ngrams.drop("ngram")[np.repeat(np.arange(len(ngrams)), sizes)].with_columns(
-        item=items.explode(empty_as_null=False), position=position, length=np.repeat(sizes, sizes)
+    values, rows = distinct(items.explode(empty_as_null=False))
+    return pl.DataFrame(
+        [
+            *ngrams.drop("ngram")[np.repeat(np.arange(len(ngrams)), sizes)],
+            *values.to_frame("item").select(**fields)[rows],
+            pl.Series("position", position),
+            pl.Series("length", np.repeat(sizes, sizes)),
+        ]
     )
+
+
+def modifier_sides(size: int, sizes: set[int]) -> set[str]:
+    """A modifier shows in fragments of two words, and its trials in those of one.
+
+    Both are needed.
+    """
+    side = {1: "trials", 2: "hits"}.get(size)
+    return {f"modifiability_{side}", f"periphrasis_{side}"} if side and {1, 2} <= sizes else set()

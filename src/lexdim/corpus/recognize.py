@@ -15,7 +15,7 @@ from lexdim.corpus.tabular import Tabular
 from lexdim.corpus.tagged import Tagged
 from lexdim.corpus.vertical import Vertical
 from lexdim.errors import LexdimError, check_choice, listing
-from lexdim.files import DAMAGE, Source, codec
+from lexdim.files import DAMAGE, Source, codec, is_binary
 from lexdim.tables.reading import KINDS
 
 FORMATS: Final = (
@@ -41,7 +41,7 @@ def recognize(source: Source, settings: Settings) -> Reader:
         if chosen
         else _guess(source, settings, text, lines)
     )
-    if not reader and "\0" in text:
+    if not reader and is_binary(text):
         raise source.undecodable(settings.encoding)
     if not reader:
         problem = (
@@ -74,7 +74,7 @@ def sample_text(source: Source, encoding: str) -> str:
 
 def _fitted(name: str, source: Source, settings: Settings, lines: list[str]) -> Reader | None:
     if name == "text":
-        return None if any("\0" in line for line in lines) else Prose(settings)
+        return None if is_binary("".join(lines)) else Prose(settings)
     if name == "bnc":
         return Bnc(settings) if any("<bncDoc" in line or " c5=" in line for line in lines) else None
     if name == "conllu":
@@ -108,9 +108,8 @@ def _guess(source: Source, settings: Settings, text: str, lines: list[str]) -> R
 
 
 def is_prose(source: Source, text: str, lines: list[str]) -> bool:
-    if (
-        source.ending in (".xml", ".vrt", ".vert", ".json", ".pos", ".conll", ".rtf")
-        or "\0" in text
+    if source.ending in (".xml", ".vrt", ".vert", ".json", ".pos", ".conll", ".rtf") or is_binary(
+        text
     ):
         return False
     if re.match(r"\s*(<\?xml|<!doctype|<html|\{\\rtf|\[?\s*\{\s*\")", text, re.IGNORECASE):

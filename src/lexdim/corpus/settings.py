@@ -20,6 +20,7 @@ class Settings:
     unit: str = "file"
     encoding: str = "utf-8"
     column: str | None = None
+    sheet: str | None = None
     tagset: str | None = None
     fields: str | None = None
     spacy: str | None = None

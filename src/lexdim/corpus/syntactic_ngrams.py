@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Final
 
+import numpy as np
 import polars as pl
 
 from lexdim.annotate.given import relations, tokens_from
 from lexdim.corpus.blocks import Block
-from lexdim.corpus.ngrams import NgramReader, Shard, fragments, listed_years
+from lexdim.corpus.ngrams import NgramReader, Shard, fragments, listed_years, modifier_sides
 from lexdim.corpus.reader import Batch
 from lexdim.corpus.settings import Settings
 from lexdim.files import Source
@@ -25,7 +26,8 @@ _FRAGMENT = rf"{_TOKEN}(?: {_TOKEN})*"
 _LINE = re.compile(rf"[^\t]+\t({_FRAGMENT})\t\d+(\t|$)")
 # These do not count towards a fragment's size.
 _FUNCTION_WORD = re.compile(r"/(det|poss|neg|aux|auxpass|ps|mark|complm|prt|prep|cc|mwe)/[1-9]")
-_MODIFIER_RATES = ("modifiability", "periphrasis")
+_CONJUNCT = r"/JJ[RS]?/conj/[1-9]"
+_USEFUL = {2: "/JJ", 3: f"/JJ.*/JJ|{_CONJUNCT}"}
 
 
 @dataclass(frozen=True)
@@ -65,10 +67,7 @@ class SyntacticNgrams(NgramReader):
             supplied = {"pairs"}
         elif self.size == 3:
             supplied = {*both_sides("left_tendency"), *(["pairs"] if 2 in sizes else [])}
-        if self.size <= 2 and {1, 2} <= sizes:
-            supplied |= {
-                f"{rate}_{'trials' if self.size == 1 else 'hits'}" for rate in _MODIFIER_RATES
-            }
+        supplied |= modifier_sides(self.size, sizes)
         return frozenset(supplied)
 
     def shard(self, source: Source) -> Shard | None:
@@ -89,22 +88,25 @@ class SyntacticNgrams(NgramReader):
                 yield _tokens(block, ngrams), EVERYTHING
                 continue
             # The arcs have every pair, except that of a conjunct: "cold and bitter night".
-            has_conjunct = pl.col("ngram").str.contains(r"/JJ[RS]?/conj/[1-9]")
             yield _tokens(block, ngrams), both_sides("left_tendency")
-            yield (
-                _tokens(block, ngrams.filter(has_conjunct), conjuncts_only=True),
-                frozenset({"pairs"}),
-            )
+            if len(joined := ngrams.filter(pl.col("ngram").str.contains(_CONJUNCT))):
+                yield _tokens(block, joined, conjuncts_only=True), frozenset({"pairs"})
 
     def _counted(self, block: Block) -> pl.DataFrame:
-        line, columns = pl.col("line"), ("word", "ngram", "total", "years")
-        lines = (
-            block.lines()
-            .filter(line != "")
-            .with_columns(line.str.splitn("\t", len(columns)).struct.rename_fields(columns))
-            .unnest("line")
-            .with_columns(weight=pl.col("total").cast(pl.Int64, strict=False))
-        )
+        if self.by_year:
+            fields = (
+                pl.col("line")
+                .str.splitn("\t", 4)
+                .struct.rename_fields(["word", "ngram", "weight", "years"])
+            )
+            lines = (
+                block.lines()
+                .with_columns(fields.struct.unnest())
+                .cast({"weight": pl.Int64}, strict=False)
+            )
+        else:
+            lines = block.cells({"word": pl.String, "ngram": pl.String, "weight": pl.Int64})
+        lines = lines.filter((pl.col("word") != "") | pl.col("ngram").is_not_null())
         has_fragment = lines["ngram"].str.contains(f"^{_FRAGMENT}$")
         is_sound = (has_fragment & (lines["weight"] >= 0)).fill_null(False)
         block.reject(
@@ -112,7 +114,7 @@ class SyntacticNgrams(NgramReader):
             "expected a word, a fragment and a total, parted by tabs",
         )
         if self.size > 1:
-            is_sound &= lines["ngram"].str.contains("/JJ", literal=True)
+            is_sound &= lines["ngram"].str.contains(_USEFUL[self.size])
         lines = lines.filter(is_sound)
         if self.by_year:
             return self.sum_years(listed_years(block, lines)).join(
@@ -123,24 +125,28 @@ class SyntacticNgrams(NgramReader):
 
 def _tokens(block: Block, ngrams: pl.DataFrame, *, conjuncts_only: bool = False) -> Tokens:
     # A word may hold slashes and the other three fields never do, so the split is from the right.
-    parts = (
-        pl.col("item")
-        .str.reverse()
-        .str.splitn("/", 4)
-        .struct.rename_fields(["head", "relation", "tag", "form"])
+    fields = pl.col("item").str.split("/").list
+    rows = fragments(
+        ngrams,
+        form=fields.slice(0, fields.len() - 3).list.join("/"),
+        tag=fields.get(-3),
+        label=fields.get(-2),
+        head=fields.get(-1).cast(pl.Int64, strict=False),
     )
-    rows = fragments(ngrams).with_columns(item=parts).unnest("item")
-    rows = rows.with_columns(pl.col("head", "relation", "tag", "form").str.reverse())
-    head = pl.col("head").cast(pl.Int64, strict=False)
-    bad = rows.filter(~(head <= pl.col("length")).fill_null(False))["number"].unique().sort()
-    if not conjuncts_only:
-        block.reject(bad, "a head lies outside its fragment")
-    rows = rows.filter(~pl.col("number").is_in(bad.implode()))
-    parent = pl.int_range(pl.len()) + head - pl.col("position")
-    rows = rows.with_columns(
-        parent=pl.when(head > 0).then(parent).otherwise(NO_HEAD), kind=relations(rows["relation"])
+    if len(
+        bad := rows["number"]
+        .filter(~(rows["head"] <= rows["length"]).fill_null(False))
+        .unique()
+        .sort()
+    ):
+        if not conjuncts_only:  # those lines have been reported once already
+            block.reject(bad, "a head lies outside its fragment")
+        rows = rows.filter(~pl.col("number").is_in(bad.implode()))
+    head = rows["head"].to_numpy()
+    parent = np.where(head > 0, np.arange(len(rows)) + head - rows["position"].to_numpy(), NO_HEAD)
+    tokens = tokens_from(
+        rows.with_columns(parent=parent, relation=relations(rows["label"])), "penn"
     )
-    tokens = tokens_from(rows.with_columns(relation="kind"), "penn")
     if conjuncts_only:
-        tokens.head[(rows["relation"] != "conj").to_numpy()] = NO_HEAD
+        tokens.head[(rows["label"] != "conj").to_numpy()] = NO_HEAD
     return tokens

@@ -37,6 +37,7 @@ class Tabular(Reader):
                 TEXTS.named(settings.column),
                 kind=self.kind,
                 encoding=settings.encoding,
+                sheet=settings.sheet,
                 advance=advance,
                 on_fault=lambda line, cause, source=source: faults.report(
                     source, lambda: line, cause, 1

@@ -62,7 +62,7 @@ def count_corpus(
     with dask_client(scheduler) if scheduler else nullcontext() as client:
         if client:
             workers = max(workers, sum(client.nthreads().values()))
-        shards, remaining = make_shards(inputs, workers), []
+        shards, remaining = make_shards(inputs, workers, resumable=checkpoints is not None), []
         with progress_bar(
             "Counting", sum(shard.size for shard in shards), show=progress
         ) as advance:

@@ -16,6 +16,7 @@ from lexdim.rates import Supplies
 from lexdim.version import VERSION
 
 LARGEST_SHARD: Final = 64_000_000  # bytes of text: about what a killed build loses for each worker
+_RESUMABLE_ROUNDS = 4  # so that even a short build has finished some shards halfway through
 _EXPANSION = 4  # of compressed text, roughly
 
 
@@ -54,10 +55,10 @@ def text_size(piece: Piece) -> int:
     return piece.size * (_EXPANSION if piece.source.compression else 1)
 
 
-def make_shards(inputs: list[Input], workers: int) -> list[Shard]:
+def make_shards(inputs: list[Input], workers: int, *, resumable: bool) -> list[Shard]:
     """Large files are split and small ones gathered. The largest shards come first."""
     total = sum(text_size(Piece(entry.source)) for entry in inputs)
-    rounds = -(-total // (workers * LARGEST_SHARD)) or 1
+    rounds = max(-(-total // (workers * LARGEST_SHARD)), _RESUMABLE_ROUNDS if resumable else 1)
     target = max(total // (workers * rounds) + 1, blocks.BLOCK_BYTES)
     alike: defaultdict[tuple[Reader, Supplies, str | None], list[Piece]] = defaultdict(list)
     for entry in inputs:

@@ -67,8 +67,8 @@ class WordIndex:
         if len(new):
             sought = words[new]
             rows[new] = self.find(sought.strings())
-            self._row_of_form.put(sought.ids, rows[new], mode="clip")
-            self._row_of_form[-1] = _NOT_SEARCHED
+            listed = new[~sought.is_unlisted()]
+            self._row_of_form[words.ids[listed]] = rows[listed]
         return rows
 
 

@@ -1,6 +1,8 @@
 """The natural order of adjectives before a noun."""
 
 import warnings
+from functools import cache
+from typing import Final
 
 import numpy as np
 import polars as pl
@@ -8,10 +10,13 @@ import polars as pl
 from lexdim.arrays import MISSING, Floats
 from lexdim.english.morphology import are_quantifiers, convert, lemmas
 from lexdim.english.words import Words
-from lexdim.errors import LexdimWarning, listing
-from lexdim.evidence import Evidence
+from lexdim.errors import LexdimError, LexdimWarning, listing
+from lexdim.evidence import Evidence, PairTable
 from lexdim.models.shrinkage import adjective_features
-from lexdim.models.word_table import nearest_rows, weights, word_values
+from lexdim.models.word_table import FOLDER, nearest_rows, weights, word_values
+
+MOST_ADJECTIVES: Final = 1000
+_MODEL_WEIGHT: Final = 3  # in sightings of the two adjectives together
 
 
 def form_features(evidence: Evidence, forms: Words) -> Floats:
@@ -32,7 +37,26 @@ def earliness(evidence: Evidence, forms: Words) -> Floats:
     return (form_features(evidence, forms) * weights("order")["slopes"]).sum(axis=1) + term
 
 
+@cache
+def _attested() -> PairTable:
+    """How often one form came just before another, held as a pair's adjective and noun."""
+    table = pl.read_parquet(FOLDER / "sequences.parquet", glob=False)
+    return PairTable(table.rename({"first": "adjective", "second": "noun"}))
+
+
+def comes_first(first: Words, second: Words, gap: Floats) -> Floats:
+    """The probability of this order: what the gap in `earliness` says, and then the corpus."""
+    spelled = [convert(forms, "spelling") for forms in (first, second)]
+    this_way, other_way = _attested().counts_of(*spelled), _attested().counts_of(*spelled[::-1])
+    return (this_way + _MODEL_WEIGHT / (1 + np.exp(-gap))) / (this_way + other_way + _MODEL_WEIGHT)
+
+
 def natural_order(evidence: Evidence, adjectives: pl.Series) -> list[str]:
+    if len(adjectives) > MOST_ADJECTIVES:
+        raise LexdimError(
+            f"order takes up to {MOST_ADJECTIVES:,} adjectives for one noun, not "
+            f"{len(adjectives):,}."
+        )
     if adjectives.is_empty():
         return []
     forms = Words.written(adjectives)
@@ -43,10 +67,13 @@ def natural_order(evidence: Evidence, adjectives: pl.Series) -> list[str]:
         & ~are_quantifiers(forms)
     )
     if is_unknown.any():
-        message = (
-            f"Nothing is known of {listing(map(repr, adjectives.filter(is_unknown)), 5)}, so the "
-            "order is a guess."
+        unknown = listing(map(repr, adjectives.filter(is_unknown)), 5)
+        warnings.warn(
+            f"Nothing is known of {unknown}, so the order is a guess.", LexdimWarning, stacklevel=4
         )
-        warnings.warn(message, LexdimWarning, stacklevel=4)
-    ranked = sorted(zip((-earliness(evidence, forms)).tolist(), adjectives, strict=True))
-    return [adjective for _, adjective in ranked]
+    scores = earliness(evidence, forms)
+    first, second = np.indices((len(forms), len(forms))).reshape(2, -1)
+    chances = comes_first(forms[first], forms[second], scores[first] - scores[second])
+    # Each adjective goes by how many of the others it is expected to precede.
+    places = (-chances.reshape(len(forms), -1).sum(axis=1)).round(9)
+    return [adjective for _, adjective in sorted(zip(places.tolist(), adjectives, strict=True))]

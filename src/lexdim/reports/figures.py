@@ -12,6 +12,7 @@ WIDTH: Final = 720
 _INK, _ACCENT = "#1b1b1b", "#b2182b"
 _AXES = {
     "concreteness": "Concreteness of the noun (CONC)",
+    "subj_profile": "Subjectivity profile (sum of the six features)",
     "subj_sum": "Subjectivity of the adjective (SUBJ)",
     "expected_concreteness": "Expected concreteness of the adjective (ExpCONC)",
 }
@@ -34,10 +35,10 @@ def _styled(chart: Any) -> Any:
     )
 
 
-def _axis(channel: Any, name: str, title: str | None = None) -> Any:
-    return channel(
-        f"{name}:Q", title=title or _AXES[name], scale=alt.Scale(zero=False, nice=False, padding=14)
-    )
+def _axis(channel: Any, values: pl.Series) -> Any:
+    ends = values.sort().gather([0, -1]).to_list()
+    scale = alt.Scale(domain=ends, zero=False, nice=False, padding=14)
+    return channel(f"{values.name}:Q", title=_AXES[values.name], scale=scale)
 
 
 def _searchable(table: pl.DataFrame, label: str, x: Any, y: Any, colour: Any, size: int) -> Any:
@@ -49,7 +50,7 @@ def _searchable(table: pl.DataFrame, label: str, x: Any, y: Any, colour: Any, si
     )
     tooltip = [f"{name}:{'N' if table[name].dtype == pl.String else 'Q'}" for name in table.columns]
     base = _chart(table).encode(x, y)
-    points = base.mark_circle(size=size, opacity=0.55, clip=True, aria=False).encode(
+    points = base.mark_circle(size=size, opacity=1, fillOpacity=0.55, clip=True, aria=False).encode(
         color=colour, tooltip=tooltip
     )
     found = base.transform_filter(
@@ -57,9 +58,10 @@ def _searchable(table: pl.DataFrame, label: str, x: Any, y: Any, colour: Any, si
     )
     rings = found.mark_point(size=50, color=_INK, opacity=1, clip=True).encode(tooltip=tooltip)
     names = found.transform_window(place="row_number()").transform_filter("datum.place <= 30")
-    names = names.mark_text(dy=-11, fontSize=12, fontWeight="bold", clip=True).encode(
-        text=f"{label}:N"
-    )
+    inwards = alt.expr(f"datum.concreteness < {table['concreteness'].mean()!s} ? 'left' : 'right'")
+    names = names.mark_text(
+        align=inwards, dy=-10, fontSize=12, fontWeight="bold", clip=True
+    ).encode(text=f"{label}:N")
     return (
         points.add_params(query, alt.selection_interval(name="zoom", bind="scales")) + rings + names
     )
@@ -84,8 +86,8 @@ def feature_accuracy(table: pl.DataFrame) -> Any:
 def concreteness_against_profile(nouns: pl.DataFrame) -> Any:
     table = nouns.select("noun", "count", "concreteness", subj_profile="sum")
     x, y = (
-        _axis(alt.X, "concreteness"),
-        _axis(alt.Y, "subj_profile", "Subjectivity profile (sum of the six features)"),
+        _axis(alt.X, table["concreteness"]),
+        _axis(alt.Y, table["subj_profile"]),
     )
     chart = _searchable(table, "noun", x, y, alt.value("#2166ac"), 22)
     if table["concreteness"].n_unique() > 1:
@@ -98,7 +100,7 @@ def concreteness_against_profile(nouns: pl.DataFrame) -> Any:
 def pair_space(pairs: pl.DataFrame, measure: str) -> Any:
     phrase = pl.concat_str("adjective", "noun", separator=" ").alias("pair")
     table = pairs.select(phrase, "count", "concreteness", measure, "nonliteral")
-    x, y = _axis(alt.X, "concreteness"), _axis(alt.Y, measure)
+    x, y = _axis(alt.X, table["concreteness"]), _axis(alt.Y, table[measure])
     scale = alt.Scale(domain=[0, 1], range=["#a6c8e4", "#f0a860", "#8e0f20"], interpolate="lab")
     colour = alt.Color("nonliteral:Q", title="Non-literal", scale=scale)
     chart = _searchable(table, "pair", x, y, colour, 14)
@@ -135,8 +137,10 @@ def _spread_out(table: pl.DataFrame, measure: str) -> pl.DataFrame:
     placed = table.with_columns(x=x, y=y).filter(
         (pl.col("x") % 1).is_between(0.3, 0.7), (pl.col("y") % 1).is_between(0.15, 0.75)
     )
-    firsts = placed.filter(
-        pl.struct(pl.col("x", "y").floor()).is_first_distinct(), pl.col("pair").str.len_chars() < 24
+    # Among the very commonest pairs few are flagged, and those are what the figure is about.
+    is_clear = (pl.col("nonliteral") > 0.95) & (pl.col(measure) > pl.col(measure).median())
+    firsts = placed.sort(is_clear.fill_null(False), descending=True, maintain_order=True).filter(
+        pl.struct(pl.col("x", "y").floor()).is_first_distinct(), pl.col("pair").str.len_chars() < 21
     )
     return firsts.drop("x", "y")
 

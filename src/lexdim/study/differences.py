@@ -11,6 +11,7 @@ from lexdim import measures
 from lexdim.arrays import Floats, Integers, frame, ratio
 from lexdim.english.words import Words
 from lexdim.evidence import Evidence
+from lexdim.intervals import wilson
 from lexdim.rates import FEATURES
 
 # Words come in bursts, and features rise together, so counts vary more than independent draws.
@@ -18,6 +19,8 @@ from lexdim.rates import FEATURES
 DISPERSION: Final = (1.5, 4.0)  # the least and the most; beyond that, the corpora really differ
 _ENOUGH_WORDS = 100
 _MEDIAN_CHI_SQUARE = 0.4549
+# One document may repeat a pair dozens of times, which shows only in the tail.
+_ENOUGH_FOR_TAIL, _TAIL_CHI_SQUARE, _MOST_BURSTS = 300, 6.635, 12
 
 
 @dataclass(frozen=True)
@@ -69,16 +72,26 @@ def noun_concreteness(side: Evidence, adjectives: Words) -> tuple[Estimate, Floa
     return Estimate(mean, ratio(spread, count)), count
 
 
-def with_intervals(change: Floats, variance: Floats) -> pl.DataFrame:
-    """`change`, its Bonferroni interval, and `clear`: the interval's end nearest 0, or 0."""
+def _critical_value(change: Floats, variance: Floats, *, has_bursts: bool = False) -> float:
+    """How many standard errors make a Bonferroni interval, allowing for dispersion."""
     squares = ratio(change**2, variance)
     tested = squares[~np.isnan(squares)]
     dispersion = np.median(tested) / _MEDIAN_CHI_SQUARE if len(tested) >= _ENOUGH_WORDS else 0
-    half = -ndtri(0.025 / max(len(tested), 1)) * np.sqrt(
-        variance * np.clip(dispersion, *DISPERSION)
-    )
-    low, high = change - half, change + half
+    dispersion = np.clip(dispersion, *DISPERSION)
+    if has_bursts and len(tested) >= _ENOUGH_FOR_TAIL:
+        in_tail = 2 * np.quantile(tested, 0.99) / _TAIL_CHI_SQUARE
+        dispersion = max(dispersion, min(in_tail, _MOST_BURSTS))
+    return float(-ndtri(0.025 / max(len(tested), 1)) * np.sqrt(dispersion))
+
+
+def _interval_table(change: Floats, low: Floats, high: Floats) -> pl.DataFrame:
+    """`clear` is the interval's end nearest 0, or 0 if the interval holds it."""
     return frame({"change": change, "low": low, "high": high, "clear": np.clip(0, low, high)})
+
+
+def with_intervals(change: Floats, variance: Floats) -> pl.DataFrame:
+    half = _critical_value(change, variance) * np.sqrt(variance)
+    return _interval_table(change, change - half, change + half)
 
 
 def pair_counts(side: Evidence) -> pl.DataFrame:
@@ -107,6 +120,13 @@ def pair_keyness(first: Evidence, second: Evidence, min_count: int) -> pl.DataFr
     a, b = table["count_a"].to_numpy().astype(float), table["count_b"].to_numpy().astype(float)
     total_a, total_b = (max(float(side.pairs.count.sum()), 1) for side in (first, second))
     share = total_b / (total_a + total_b)
-    # One added occurrence, split as the corpora are, pulls a rare pair towards no change.
-    change = np.log2((b + share) / total_b) - np.log2((a + 1 - share) / total_a)
-    return table.hstack(with_intervals(change, (1 / (a + 0.5) + 1 / (b + 0.5)) / np.log(2) ** 2))
+    # Without a change, a pair's occurrences fall on the two sides as all pairs' do.
+    z = _critical_value(b - (a + b) * share, (a + b) * share * (1 - share), has_bursts=True)
+    # One added occurrence, split likewise, keeps the ratio finite where a side has none.
+    shares = [
+        (hits + share) / (a + b + 1)
+        for hits in (b, *((a + b) * end for end in wilson(b, a + b, z)))
+    ]
+    return table.hstack(
+        _interval_table(*(np.log2(x / (1 - x) * total_a / total_b) for x in shares))
+    )

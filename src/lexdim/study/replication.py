@@ -43,7 +43,7 @@ def replicate(
 ) -> Report:
     """Section 3 of the paper, and its validation and Table 3 for the labelled data that is given.
 
-    Table 1 ranks adjectives seen `min_count` times, by default twice in a million words.
+    Table 1 ranks adjectives seen `min_count` times, by default about twice in a million words.
     """
     lexicon = lexicon or load()
     clues = None if mpqa is None else read_mpqa(mpqa)
@@ -59,7 +59,9 @@ def replicate(
             "info."
         )
     pairs = _commonest_pairs(lexicon)
-    min_count = min_count or min(max(round(lexicon.evidence.size / 500_000), 2), 10_000)
+    min_count = min_count or int(
+        float(f"{min(max(lexicon.evidence.size / 500_000, 2), 10_000):.0e}")
+    )
     sections = [
         _extreme_adjectives(lexicon, min_count),
         _extreme_nouns(lexicon, nouns),

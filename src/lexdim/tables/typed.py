@@ -96,7 +96,8 @@ def _only_sheet(
         raise LexdimError(f"{source.name} is empty.")
     if len(names) > 1:
         raise LexdimError(
-            f"{source.name} has several sheets: {listing(names)}. Choose one with --sheet."
+            f"{source.name} has several sheets: {listing(names)}. Choose one with --sheet, or "
+            "save it alone."
         )
     return names[0]
 
