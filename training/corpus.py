@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from lexdim.annotate.tokenizer import Spans, is_capital, tokenize
-from lexdim.english.folding import fold
+from lexdim.english.folding import fold_column
 from training.folders import source_data, work_folder
 
 # The benchmarks run on these, so neither the word forms nor the annotator learn from them.
@@ -51,5 +51,5 @@ def form_counts() -> pl.DataFrame:
             part = part.select("count", "capitalized", form=pl.Series(forms))
             parts.append(part.filter(pl.col("form").str.contains("^[!-~]{1,32}$")))
         counts = pl.concat(parts)
-        counts.group_by(fold(counts["form"])).agg(sums).sort("form").write_parquet(path)
+        counts.group_by(fold_column(counts["form"])).agg(sums).sort("form").write_parquet(path)
     return pl.read_parquet(path)

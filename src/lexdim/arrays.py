@@ -50,7 +50,7 @@ def take(values: Floats, rows: Integers) -> Floats:
 
 def column_at(column: pl.Series, rows: Integers) -> pl.Series:
     """The values at these rows, and null for MISSING."""
-    return pl.concat([column, column.clear(1)], rechunk=False).gather(rows)
+    return column.extend_constant(None, 1).gather(rows)
 
 
 def ratio(numerator: Floats | Integers, denominator: Floats | Integers) -> Floats:

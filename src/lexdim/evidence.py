@@ -31,23 +31,28 @@ Index = TypeVar("Index")
 class _OnDemand(Generic[Index]):
     """An index over a sorted table. The first few small look-ups read only their own rows."""
 
-    _FEW_WORDS, _FEW_CALLS = 32, 8
+    _FEW_WORDS, _FEW_READS = 32, 8
 
     def __init__(
         self, table: pl.LazyFrame, key: str, make: Callable[[pl.DataFrame], Index]
     ) -> None:
-        self._table, self._key, self._make, self._calls = table, key, make, 0
+        self._table, self._key, self._make, self._reads = table, key, make, 0
+        self._part: tuple[frozenset[str], Index | None] = frozenset(), None
 
     @cached_property
     def whole(self) -> Index:
-        self._calls = self._FEW_CALLS
+        self._reads = self._FEW_READS
         return self._make(self._table.collect())
 
     def covering(self, words: Words) -> Index:
-        if len(words) > self._FEW_WORDS or self._calls >= self._FEW_CALLS:
+        if len(words) > self._FEW_WORDS or self._reads >= self._FEW_READS:
             return self.whole
-        self._calls += 1
-        return self._make(self._table.filter(pl.col(self._key).is_in(words.strings())).collect())
+        covered, index = self._part
+        if index is None or not covered.issuperset(words.strings()):
+            covered = covered.union(words.strings())
+            index = self._make(self._table.filter(pl.col(self._key).is_in(list(covered))).collect())
+            self._part, self._reads = (covered, index), self._reads + 1
+        return index
 
 
 class Profiles:
@@ -56,10 +61,8 @@ class Profiles:
         numbers = table.filter(pl.col("word").is_not_null()).drop("word")
         self._names = numbers.columns
         # The last row is that of a word which never occurs.
-        never = pl.DataFrame(
-            {name: [None if name in _MEANS else 0] for name in self._names}, numbers.schema
-        )
-        self._numbers = pl.concat([numbers, never]).cast(pl.Float64).to_numpy(order="c")
+        never = [np.nan if name in _MEANS else 0 for name in self._names]
+        self._numbers = np.vstack([numbers.cast(pl.Float64).to_numpy(order="c"), never])
 
     def at(self, rows: Integers) -> Profile:
         return dict(zip(self._names, self._numbers.take(rows, axis=0).T, strict=True))

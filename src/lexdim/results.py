@@ -1,6 +1,7 @@
 """Findings in sections, which can be printed, read as frames, or saved by `lexdim.reports`."""
 
 import re
+import shutil
 import textwrap
 from dataclasses import dataclass, field
 from typing import Any
@@ -36,10 +37,10 @@ class Report:
         }
 
     def __repr__(self) -> str:
-        parts = [cell_text(self.title)]
+        parts, width = [cell_text(self.title)], min(shutil.get_terminal_size().columns, 100)
         for section in self.sections:
             body = [
-                textwrap.fill(cell_text(text), 100, break_on_hyphens=False)
+                textwrap.fill(cell_text(text), width, break_on_hyphens=False)
                 for text in section.paragraphs
             ]
             body += [table_text(table) for table in section.tables.values() if len(table)]

@@ -7,7 +7,7 @@ import polars as pl
 from wordfreq import get_frequency_dict
 
 from lexdim.english import language, morphology, words
-from lexdim.english.folding import fold
+from lexdim.english.folding import fold_column
 from lexdim.english.lists import word_list
 from training.corpus import form_counts
 from training.english.inflection import Dictionary
@@ -63,7 +63,10 @@ def _foreignness(forms: list[str]) -> np.ndarray:
     def log_frequencies(language: str, size: str) -> np.ndarray:
         frequencies = get_frequency_dict(language, size)
         table = pl.DataFrame(
-            {"form": fold(pl.Series(list(frequencies))), "frequency": list(frequencies.values())}
+            {
+                "form": fold_column(pl.Series(list(frequencies))),
+                "frequency": list(frequencies.values()),
+            }
         )
         summed = dict(table.group_by("form").sum().iter_rows())
         return np.log10([summed.get(form, 0) + 3e-7 for form in forms])

@@ -15,19 +15,17 @@ from lexdim.models.pair_network import PairNetwork
 from lexdim.models.word_table import FOLDER, VECTOR_STEPS
 from training.folders import SEED
 
+BATCH, RATE = 256, 4e-3
 LARGEST_WEIGHT = 250  # with features of at most 127, every sum stays exact in 32 bits
 
 
 @dataclass(frozen=True)
 class Settings:
-    members: int = 4
-    hidden: int = 48
-    products: int = 8
-    steps: int = 600
-    batch: int = 256
-    rate: float = 4e-3
-    decay: float = 0.5
-    noise: float = 0.6  # added to the vectors, whose spread is 1
+    members: int
+    hidden: int  # units in each
+    steps: int
+    decay: float
+    noise: float  # added to the vectors, whose spread is 1
 
 
 @dataclass(frozen=True)
@@ -37,24 +35,14 @@ class Examples:
     pair: np.ndarray
     target: np.ndarray
     weight: np.ndarray
-    source: np.ndarray  # 0 for the task itself; other sources get an output layer of their own
 
     @classmethod
-    def of(
-        cls, features: PairFeatures, extra: np.ndarray | None, target, weight=1.0, source=0
-    ) -> "Examples":
+    def of(cls, features: PairFeatures, extra: np.ndarray | None, target, weight=1.0) -> "Examples":
         pairs = features.pairs
         pair = features.pair if extra is None else np.hstack([features.pair, extra])
-        target, weight, source = np.broadcast_arrays(
-            np.asarray(target, float), weight * features.is_known, source
-        )
+        target, weight = np.asarray(target, float), weight * features.is_known
         return cls(
-            features.adjectives[pairs.adjective],
-            features.nouns[pairs.noun],
-            pair,
-            target,
-            weight,
-            source,
+            features.adjectives[pairs.adjective], features.nouns[pairs.noun], pair, target, weight
         )
 
     @classmethod
@@ -76,76 +64,45 @@ def train(
 ) -> PairNetwork:
     torch.manual_seed(SEED)
     torch.set_num_threads(1)
-    members, hidden, width = (
-        settings.members,
-        settings.members * settings.hidden,
-        settings.members * (settings.hidden + settings.products),
-    )
+    members, width = settings.members, settings.members * settings.hidden
     blocks = [
         torch.from_numpy(block / VECTOR_STEPS).float()
         for block in (examples.adjective, examples.noun, examples.pair)
     ]
-    target, source = (
-        torch.tensor(examples.target).float(),
-        torch.tensor(examples.source).long(),
-    )
+    target = torch.tensor(examples.target).float()
     first = nn.ModuleList(
-        nn.Linear(block.shape[1], size, bias=block is blocks[2])
-        for block, size in zip(blocks, (width, width, hidden), strict=True)
+        nn.Linear(block.shape[1], width, bias=block is blocks[2]) for block in blocks
     )
-    output = nn.Parameter(torch.randn(hidden) * 0.1)
-    own_output = nn.Parameter(torch.zeros(int(source.max()) + 1, hidden))
-    offset = nn.Parameter(torch.zeros(len(own_output), members))
-    groups = [
-        {"params": [*first.parameters(), output, own_output]},
-        {"params": [offset], "weight_decay": 0},
-    ]
+    output, offset = nn.Parameter(torch.randn(width) * 0.1), nn.Parameter(torch.zeros(members))
+    groups = [{"params": [*first.parameters(), output]}, {"params": [offset], "weight_decay": 0}]
     optimizer = torch.optim.AdamW(groups, weight_decay=settings.decay, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimizer, settings.rate, settings.steps, pct_start=0.1
-    )
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, RATE, settings.steps, pct_start=0.1)
     noise = torch.randn(4096, DIMENSIONS) * settings.noise
-    draws = torch.multinomial(
-        torch.tensor(examples.weight).float(), settings.steps * settings.batch, True
-    )
+    draws = torch.multinomial(torch.tensor(examples.weight).float(), settings.steps * BATCH, True)
     for rows in draws.view(settings.steps, -1):
         inputs = [block[rows] for block in blocks]
         for words in inputs[:2]:
             start = int(torch.randint(len(noise) - len(rows), ()))
             words[:, :DIMENSIONS] += noise[start : start + len(rows)]
-        adjective, noun, pair = (layer(block) for layer, block in zip(first, inputs, strict=True))
-        which = nn.functional.one_hot(source[rows], len(own_output)).float()
-        units = (adjective[:, :hidden] + noun[:, :hidden] + pair).relu() * (
-            output + which @ own_output
-        )
-        products = adjective[:, hidden:] * noun[:, hidden:] / 4
-        scores = (
-            sum(part.view(len(rows), members, -1).sum(2) for part in (units, products))
-            + which @ offset
-        )
+        units = sum(layer(block) for layer, block in zip(first, inputs, strict=True)).relu()
+        scores = (units * output).view(len(rows), members, -1).sum(2) + offset
         loss(scores, target[rows, None].expand_as(scores)).backward()
         optimizer.step()
         optimizer.zero_grad()
         schedule.step()
 
     layers = [layer.weight.detach().numpy().T / VECTOR_STEPS for layer in first]
-    last = (output + own_output[0]).detach().numpy() / members
+    last = output.detach().numpy() / members
     step, last_step = (
         max(np.abs(layer).max() for layer in layers) / LARGEST_WEIGHT,
         np.abs(last).max() / 1000,
     )
-    whole = {
-        name: np.rint(layer / step)
-        for name, layer in zip(("adjective", "noun", "pair"), layers, strict=True)
-    }
-    return PairNetwork.of(
-        whole
-        | {
-            "bias": np.rint(first[2].bias.detach().numpy() / step),
-            "output": np.rint(last / last_step),
-            "scale": np.array([step * last_step, step**2 / 4 / members], float),
-            "offset": offset[0].mean().item(),
-        }
+    whole = [np.rint(weights / step) for weights in (*layers, first[2].bias.detach().numpy())]
+    return PairNetwork(
+        *whole,
+        np.rint(last / last_step).astype(float),
+        float(step * last_step),
+        offset.mean().item(),
     )
 
 

@@ -1,7 +1,7 @@
 """Fit `nonliteral`, alone and in context: `python -m training.models.nonliteral`.
 
-Settings for the phrase alone were chosen on the adjectives of DEV_FOLDS, and those for context by
-cross-validation within VUA's training part.
+Settings for the phrase alone were chosen on the adjectives of DEV_FOLDS, and those for context on
+VUA's training part.
 """
 
 from dataclasses import replace
@@ -17,18 +17,20 @@ from lexdim.english.morphology import lemmas
 from lexdim.english.words import Words
 from lexdim.models.nonliteral import probability, without
 from lexdim.models.pair_features import PairFeatures
-from lexdim.models.pair_network import PairNetwork
+from lexdim.models.pair_network import PairNetwork, shipped
 from training import judgements
+from training.folders import SEED
 from training.models.networks import Examples, Settings, features_of, save, train
 from training.models.running_text import judged_in_corpus, vua_pairs
 
 FOLDS, DEV_FOLDS = 12, range(4)
-ALONE = Settings(members=6, hidden=32, products=0, steps=700, noise=0.9)
-IN_CONTEXT = Settings(members=3, hidden=64, products=0, steps=10_000, decay=0.06, noise=0.3)
-# Each source's share of the training examples. VUA's annotators mark far more as metaphor than
-# the lists do, so the two never share an output layer.
+ALONE = Settings(members=6, hidden=32, steps=700, decay=0.5, noise=0.9)
+IN_CONTEXT = Settings(members=3, hidden=64, steps=10_000, decay=0.06, noise=0.3)
+# Each source's share of the training examples.
 SHARES_ALONE = {"tsvetkov": 1.0, "gutierrez": 1.0, "model-labelled": 1.0}
 SHARES_IN_CONTEXT = {"vua": 0.15, "teacher": 1.0, "lists": 0.1}
+# The teacher knows conventional metaphors, and the phrase model vivid ones and plain literal pairs.
+TEACHER_WEIGHT, ALONE_WEIGHT = 0.7, 0.4
 
 
 @cache
@@ -89,42 +91,31 @@ def held_out_alone(
     return found
 
 
-def fit_in_context(
-    leave_out: tuple[str, ...] = (), settings: Settings = IN_CONTEXT, rows=slice(None)
-) -> PairNetwork:
-    """`leave_out` names sources, kinds of evidence, or "sentence". `rows` selects from VUA."""
-    kinds = [kind for kind in leave_out if kind not in (*SHARES_IN_CONTEXT, "sentence")]
+def fit_in_context(leave_out: tuple[str, ...] = ()) -> PairNetwork:
+    """`leave_out` names kinds of evidence, or "sentence"."""
+    kinds, sees_sentence = (
+        [kind for kind in leave_out if kind != "sentence"],
+        "sentence" not in leave_out,
+    )
 
     def examples(source: str, features: PairFeatures, context: np.ndarray, target) -> Examples:
-        weight = SHARES_IN_CONTEXT[source] / len(context) * (source not in leave_out)
-        return Examples.of(
-            without(features, *kinds),
-            context * ("sentence" not in leave_out),
-            target,
-            weight,
-            int(source == "lists"),
-        )
+        weight = SHARES_IN_CONTEXT[source] / len(context)
+        return Examples.of(without(features, *kinds), context * sees_sentence, target, weight)
 
     vua, judged = vua_pairs("train"), judged_in_corpus()
+    alone = np.nan_to_num(shipped("nonliteral-alone").score(judged.features))
+    taught = expit(TEACHER_WEIGHT * judged.table["log_odds"].to_numpy() + ALONE_WEIGHT * alone)
     phrases = pl.concat(table.select("adjective", "noun", "label") for table in lists().values())
+    anywhere = np.random.default_rng(SEED).choice(judged.context, len(phrases))
     parts = [
-        examples("vua", vua.features, vua.context, vua.table["label"])[rows],
-        examples(
-            "teacher", judged.features, judged.context, expit(judged.table["log_odds"].to_numpy())
-        ),
-        examples(
-            "lists",
-            features_of(phrases),
-            np.zeros((len(phrases), vua.context.shape[1]), np.float32),
-            phrases["label"],
-        ),
+        examples("vua", vua.features, vua.context, vua.table["label"]),
+        examples("teacher", judged.features, judged.context, taught),
+        examples("lists", features_of(phrases), anywhere, phrases["label"]),
     ]
-    network = train(Examples.joined(parts), binary_cross_entropy_with_logits, settings)
+    network = train(Examples.joined(parts), binary_cross_entropy_with_logits, IN_CONTEXT)
     # So that the probabilities sum to the annotators' count, and not the teacher's.
-    scores = network.score(
-        without(vua.features, *kinds), vua.context * ("sentence" not in leave_out)
-    )[rows]
-    true_count = vua.table["label"].to_numpy()[rows][~np.isnan(scores)].sum()
+    scores = network.score(without(vua.features, *kinds), vua.context * sees_sentence)
+    true_count = vua.table["label"].to_numpy()[~np.isnan(scores)].sum()
     shift = brentq(lambda shift: np.nansum(expit(scores + shift)) - true_count, -5, 5)
     return replace(network, offset=network.offset + shift)
 

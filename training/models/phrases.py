@@ -19,7 +19,7 @@ from training.models.phrase_teacher import corpus_pairs, teach
 TEACHER_WEIGHT = 1.5
 _CENTRE = 3.5
 _TAUGHT: dict[tuple[str, ...], np.ndarray] = {}
-SETTINGS = Settings(members=4, hidden=48, products=0, steps=10_000, decay=0.08, noise=0.3)
+SETTINGS = Settings(members=4, hidden=48, steps=10_000, decay=0.08, noise=0.3)
 
 
 def fit(

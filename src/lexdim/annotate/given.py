@@ -32,10 +32,9 @@ def tokens_from(rows: pl.DataFrame, tagset: str) -> Tokens:
     if "joins" in rows.columns:
         rows = join_hyphenated(rows)
     written, positions = distinct(rows["form"])
-    folded = fold(written)
-    form = Words.of(folded)[positions]
+    form = Words.of(map(fold, written.to_list()))[positions]
     # Taggers call stray quotes and gap marks nouns.
-    is_word = folded.str.contains(r"[\p{L}\p{N}]").to_numpy()[positions]
+    is_word = written.str.contains(r"[\p{L}\p{N}]").to_numpy()[positions]
     word_class = rows["word_class"].to_numpy() * is_word
     if "parent" in rows.columns:
         role, head = roles_from_parse(

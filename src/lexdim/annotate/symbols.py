@@ -5,7 +5,6 @@ import re
 from functools import cache
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
 from lexdim.arrays import Integers
@@ -54,10 +53,11 @@ def _symbol_table() -> Symbols:
     characters = codes.view("U1")
     table = np.where(np.strings.isalpha(characters), FOREIGN_LETTER, SPACE).astype(np.uint8)
     foldable = np.r_[33:0x2100, 0xFB00:0xFB07, 0xFE00:0xFF5F]
-    folded = fold(pl.Series(characters[foldable].tolist()))
-    is_ascii = folded.str.contains(r"^[!-~]$")
-    table[foldable[is_ascii.to_numpy()]] = list("".join(folded.filter(is_ascii)).encode())
-    table[foldable[(folded == "").to_numpy()]] = DROPPED
+    for code in foldable.tolist():
+        if len(folded := fold(chr(code))) == 1 and folded.isascii() and folded.isprintable():
+            table[code] = ord(folded)
+        elif not folded and not chr(code).isspace() and fold(f"a{chr(code)}b") == "ab":
+            table[code] = DROPPED
     table[np.strings.isupper(characters) & (table > SPACE)] &= 0xDF  # the case bit, as in ASCII
     for symbol, originals in _STAND_INS.items():
         table[[ord(character) for character in originals]] = ord(symbol)

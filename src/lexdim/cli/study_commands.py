@@ -88,7 +88,7 @@ def study(
     sheet: o.Sheet = None,
     encoding: o.Encoding = "utf-8",
 ) -> None:
-    """Rerun the study of Hill and Korhonen (2014), beside their figures.
+    """Rerun the study of Hill and Korhonen (2014).
 
     Example: lexdim study -o report.html
     """
@@ -128,7 +128,7 @@ def train(
     sheet: o.Sheet = None,
     encoding: o.Encoding = "utf-8",
 ) -> None:
-    """Cross-validate and train a classifier on your own labelled pairs.
+    """Train a classifier on your own labelled pairs.
 
     Example: lexdim train labelled.csv -o model
     """
@@ -160,7 +160,7 @@ def evaluate(
     sheet: o.Sheet = None,
     encoding: o.Encoding = "utf-8",
 ) -> None:
-    """Test the shipped model, or your own, on labelled pairs or labelled rows from find.
+    """Test a model on labelled pairs, or labelled rows from find.
 
     Example: lexdim evaluate labelled.csv
     """

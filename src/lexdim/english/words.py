@@ -1,5 +1,6 @@
 """Words as integers, so that no stage handles a string per token."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -10,15 +11,15 @@ import polars as pl
 from numpy.typing import NDArray
 
 from lexdim.arrays import MISSING, Flags, Integers, distinct
-from lexdim.english.folding import fold_phrases
+from lexdim.english.folding import fold
 from lexdim.english.lists import word_list
 from lexdim.resources import DATA
 
 FORMS_FILE = DATA / "english" / "forms.parquet"
 
 _NOT_SEARCHED = -2
-# One call to Polars costs as much as putting this many words into a dictionary.
-_CALL_COST = 1500
+# What a binary search, and a search by Polars, cost in words put into a dictionary.
+_SEARCH_COST, _CALL_COST = 40, 2000
 
 
 class WordIndex:
@@ -36,25 +37,34 @@ class WordIndex:
     def _positions(self) -> dict[str, int]:
         return dict(zip(self._strings.tolist(), range(len(self.words)), strict=True))
 
-    def _has_paid_for_dictionary(self, searches: int) -> bool:
+    def _has_paid_for_dictionary(self, cost: int) -> bool:
         """A short run never waits for a dictionary, and a long one never goes without."""
-        self._spent += _CALL_COST + searches
-        return self._spent > len(self.words)
+        self._spent += cost
+        return self._spent >= len(self.words)
 
     def find(self, strings: Sequence[str]) -> list[int]:
         """Each string's row, or MISSING."""
-        if not strings or self._has_paid_for_dictionary(len(strings)):
-            return list(map(self._positions.get, strings, repeat(MISSING))) if strings else []
+        is_few = len(strings) * _SEARCH_COST < _CALL_COST
+        if self._has_paid_for_dictionary(
+            len(strings) * _SEARCH_COST if is_few else _CALL_COST + len(strings)
+        ):
+            return list(map(self._positions.get, strings, repeat(MISSING)))
+        if is_few:
+            places = [min(bisect_left(self.words, s), len(self.words) - 1) for s in strings]
+            return [
+                row if self.words[row] == s else MISSING
+                for row, s in zip(places, strings, strict=True)
+            ]
         sought = pl.Series(strings, dtype=pl.String)
-        rows = np.minimum(self.words.search_sorted(sought).to_numpy(), len(self.words) - 1).astype(
-            int
-        )
-        return np.where((self.words.gather(rows) == sought).to_numpy(), rows, MISSING).tolist()
+        rows = np.minimum(self.words.search_sorted(sought).to_numpy(), len(self.words) - 1)
+        return np.where(
+            (self.words.gather(rows) == sought).to_numpy(), rows.astype(int), MISSING
+        ).tolist()
 
     def at(self, rows: Integers) -> list[str]:
-        if self._has_paid_for_dictionary(0):
+        if self._has_paid_for_dictionary(len(rows) * _SEARCH_COST // 10):
             return self._strings[rows].tolist()
-        return self.words.gather(rows).to_list()
+        return [self.words[row] for row in rows.tolist()]
 
     @cached_property
     def _row_of_form(self) -> Integers:
@@ -112,7 +122,7 @@ class Words:
     def written(cls, strings: pl.Series) -> "Words":
         """From words in any case and typography."""
         values, positions = distinct(strings)
-        return cls.of(fold_phrases(values))[positions]
+        return cls.of(map(fold, values.to_list()))[positions]
 
     def __len__(self) -> int:
         return len(self.ids)

@@ -6,7 +6,7 @@ from typing import Final
 
 import polars as pl
 
-from lexdim.english.folding import fold_phrases
+from lexdim.english.folding import fold_column
 from lexdim.errors import LexdimError, listing
 from lexdim.files import Location, Source, find_sources, one_source
 from lexdim.tables.columns import PHRASES, find_column, named_column, strings_in
@@ -116,7 +116,7 @@ def _pairs_in(table: Table, rows: Rows) -> tuple[pl.DataFrame, list[str]]:
         if adjective and noun
         else [find_column(table, *PHRASES.names) or table.columns[0]]
     )
-    cells = [fold_phrases(strings_in(rows.frame[column]).fill_null("")) for column in used]
+    cells = [fold_column(strings_in(rows.frame[column]).fill_null("")) for column in used]
     if (
         len(used) == 1
         and len(table.columns) > 1
@@ -128,7 +128,7 @@ def _pairs_in(table: Table, rows: Rows) -> tuple[pl.DataFrame, list[str]]:
                 f"{listing(table.columns)}."
             )
         used = table.columns[:2]
-        cells.append(fold_phrases(strings_in(rows.frame[used[1]]).fill_null("")))
+        cells.append(fold_column(strings_in(rows.frame[used[1]]).fill_null("")))
     phrases = cells[0] if len(cells) == 1 else cells[0] + " " + cells[1]
     # Gutiérrez et al. mark the word classes: bright_j, dog_n.
     pairs = phrases.str.extract_groups(
