@@ -15,10 +15,9 @@ import lexdim
 from lexdim.cli.app import app
 
 LEXDIM = [sys.executable, "-m", "lexdim"]
-VERBS = [entry.callback.__name__ for entry in app.registered_commands]
 
 
-@pytest.mark.parametrize("verb", VERBS)
+@pytest.mark.parametrize("verb", app.commands)
 def test_every_help_has_an_example(command, verb):
     assert f"Example: lexdim {verb}" in command(verb, "--help").out
 
@@ -177,8 +176,9 @@ def test_an_interruption_leaves_nothing(stop):
     assert os.listdir() == ["a.txt"]
 
 
-def test_shell_completion():
-    variables = {"_LEXDIM_COMPLETE": "complete_bash", "COMP_WORDS": "lexdim sc", "COMP_CWORD": "1"}
+def test_shell_completion(command):
+    variables = {"_LEXDIM_COMPLETE": "bash_complete", "COMP_WORDS": "lexdim sc", "COMP_CWORD": "1"}
     assert subprocess.run(
         LEXDIM, env=os.environ | variables, capture_output=True, text=True
-    ).stdout.split() == ["score"]
+    ).stdout.split() == ["plain,score"]
+    assert "_LEXDIM_COMPLETE" in command("--show-completion", "bash").out

@@ -22,7 +22,14 @@ from lexdim.errors import LexdimError
 Location = str | os.PathLike[str]
 
 # What the decompressors raise for a truncated or corrupt archive.
-DAMAGE: Final = (EOFError, OSError, lzma.LZMAError, zlib.error, isal_zlib.error, zipfile.BadZipFile)
+DAMAGE: Final[tuple[type[Exception], ...]] = (
+    EOFError,
+    OSError,
+    lzma.LZMAError,
+    zlib.error,
+    isal_zlib.error,  # type: ignore[assignment]
+    zipfile.BadZipFile,
+)
 
 UNITS: Final = ("file", "paragraph", "line")  # what one text of a text file can be
 LONGEST_TEXT: Final = 500_000_000  # characters that are scored as one document

@@ -68,7 +68,7 @@ class Network:
 
     def parse(self, spans: Spans, form_ids: Integers) -> tuple[Integers, Integers, Integers]:
         """Each token's word class, role and head. An unlisted form's id is MISSING."""
-        sentence = np.cumsum(spans.opens_sentence)
+        sentence: Integers = np.cumsum(spans.opens_sentence, dtype=np.intp)
         row = np.arange(len(spans)) + GAP * sentence
         states, scores = _run(self._tokens, self._embed(spans, form_ids, row))
         scores = scores.take(row, axis=0).T[: len(_CLASSES)].astype(np.uint16, order="C")

@@ -5,43 +5,56 @@ import os
 import signal
 import sys
 import warnings
-from typing import Annotated
 
-import typer
+import click
 
 from lexdim.cli import corpus_commands, lookup_commands, study_commands
 from lexdim.errors import LexdimError, LexdimWarning
 from lexdim.results import cell_text
 from lexdim.version import VERSION
 
-app = typer.Typer(
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
+
+class _Verbs(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> None:
+        try:
+            super().invoke(ctx)
+            sys.stdout.flush()
+        except BrokenPipeError:  # `| head` has all that it wants, which is no error
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _show_completion(context: click.Context, _: click.Parameter, shell: str | None) -> None:
+    if shell:
+        from click.shell_completion import shell_complete
+
+        context.exit(shell_complete(app, {}, "lexdim", "_LEXDIM_COMPLETE", f"{shell}_source"))
+
+
+@click.group(
+    cls=_Verbs,
+    commands=[*lookup_commands.COMMANDS, *corpus_commands.COMMANDS, *study_commands.COMMANDS],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    invoke_without_command=True,
 )
-for module in (lookup_commands, corpus_commands, study_commands):
-    for command in module.COMMANDS:
-        app.command()(command)
-
-
-def _show_version(is_asked: bool) -> None:
-    if is_asked:
-        print(f"lexdim {VERSION}")
-        raise typer.Exit
-
-
-@app.callback()
-def lexdim(
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
-    ] = False,
-) -> None:
+@click.version_option(VERSION, message="lexdim %(version)s")
+@click.option(
+    "--show-completion",
+    type=click.Choice(["bash", "zsh", "fish"]),
+    callback=_show_completion,
+    expose_value=False,
+    help="Print the script that makes this shell complete the command.",
+)
+@click.pass_context
+def app(context: click.Context) -> None:
     """How concrete, how subjective and how literal English words, phrases and texts are.
 
     Example: lexdim pairs "black mood"
     """
+    if context.invoked_subcommand is None:
+        print(context.get_help())
 
 
 def _tell(message: object) -> None:
@@ -55,33 +68,24 @@ def main() -> None:
     warnings.simplefilter("always", LexdimWarning)
     # A job scheduler's polite kill cleans up as Ctrl-C does.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    sys.exit(_exit_status())
+
+
+def _exit_status() -> int:
     try:
-        status = app(prog_name="lexdim", standalone_mode=False)
-        sys.stdout.flush()
-    except (BrokenPipeError, SystemExit) as error:
-        # After `| head`. Typer turns that into an exit with status 1.
-        if not any(isinstance(cause, BrokenPipeError) for cause in (error, error.__context__)):
-            raise
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-        status = 0
-    except (typer.Abort, KeyboardInterrupt):
-        status = 130
-    except typer.TyperException as error:
-        status = _misused(error)
+        status = app.main(prog_name="lexdim", standalone_mode=False, windows_expand_args=False)
+    except (click.Abort, KeyboardInterrupt):
+        return 128 + signal.SIGINT
+    except click.UsageError as error:
+        _tell(
+            f"{error.format_message()} See: {error.ctx.command_path if error.ctx else 'lexdim'} "
+            "--help"
+        )
+        return 2
     except LexdimError as error:
         _tell(error)
-        status = 1
+        return 1
     except OSError as error:
         _tell(f"{error.filename}: {error.strerror}." if error.filename else error)
-        status = 1
-    sys.exit(status)
-
-
-def _misused(error: "typer.TyperException") -> int:
-    message = error.format_message()
-    if message.startswith("Usage:"):  # no arguments at all
-        print(message)
-        return 0
-    context = getattr(error, "ctx", None)
-    _tell(f"{message} See: {context.command_path if context else 'lexdim'} --help")
-    return 2
+        return 1
+    return status or 0

@@ -45,10 +45,10 @@ def standard_input() -> Iterator[Source]:
 
 @contextmanager
 def resolve(
-    arguments: list[str] | None, *, are_texts: bool, must_be_files: bool
+    arguments: tuple[str, ...], *, are_texts: bool, must_be_files: bool
 ) -> Iterator[tuple[list[str], list[Source]]]:
     """The literal inputs and the files. One of the two is empty."""
-    if not arguments or arguments == ["-"]:
+    if arguments in ((), ("-",)):
         with standard_input() as source:
             yield [], [source]
         return

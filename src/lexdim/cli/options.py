@@ -1,95 +1,88 @@
 """The options that several commands share."""
 
-from typing import Annotated
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from functools import reduce, wraps
+from typing import Any
 
-from typer import Option
+import click
 
 import lexdim
-from lexdim import Lexicon
 
-Output = Annotated[
-    str | None,
-    Option(
-        "--output", "-o", metavar="FILE", help="Write .csv, .tsv, .xlsx, .jsonl, .parquet or .html."
-    ),
-]
-Force = Annotated[bool, Option("--force", help="Let the output replace an input file.")]
-Column = Annotated[
-    str | None, Option("--column", metavar="NAME", help="The table's column to read.")
-]
-Sheet = Annotated[
-    str | None, Option("--sheet", metavar="NAME", help="The workbook's sheet to read.")
-]
-Format = Annotated[
-    str | None,
-    Option(
-        "--format",
-        metavar="NAME",
-        help="text, csv, xlsx, jsonl or parquet, if the file's ending does not say.",
-    ),
-]
-Encoding = Annotated[
-    str, Option("--encoding", metavar="NAME", help="The input's encoding, such as cp1252.")
-]
-Unit = Annotated[
-    str,
-    Option(
-        "--unit", metavar="NAME", help="What one text of a text file is: file, paragraph or line."
-    ),
-]
-By = Annotated[
-    str | None,
-    Option(
-        "--by", metavar="COLUMN", help="Give the means of this column's groups, with intervals."
-    ),
-]
-Explain = Annotated[bool, Option("--explain", help="Show the evidence behind each score.")]
-Workers = Annotated[int, Option("--workers", metavar="N", help="Processes to use.")]
-LexiconFolder = Annotated[
-    str | None,
-    Option("--lexicon", metavar="DIR", help="A lexicon from `build`, in place of the default."),
-]
-Group = Annotated[
-    str | None, Option("--group", metavar="NAME", help="Use one group of the lexicon.")
-]
-NormsFile = Annotated[
-    str | None,
-    Option(
-        "--norms", metavar="FILE", help="A table of words and concreteness ratings, or glasgow."
-    ),
-]
-NormsScale = Annotated[
-    tuple[float, float] | None,
-    Option("--norms-scale", metavar="LOW HIGH", help="The scale of those ratings, if not 1 to 5."),
-]
-NormsColumn = Annotated[
-    str | None,
-    Option("--norms-column", metavar="NAME", help="The column of those ratings, if unclear."),
-]
-Model = Annotated[str | None, Option("--model", metavar="FILE", help="A model from `train`.")]
-Label = Annotated[
-    str | None, Option("--label", metavar="NAME", help="The column of labels, if unclear.")
-]
-Export = Annotated[
-    str | None,
-    Option(
-        "--export",
-        metavar="DIR",
-        help="Save each table as CSV, and each figure as SVG, PNG and PDF.",
-    ),
-]
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+# Never checked here: this type only makes the shell complete file names.
+PATH = click.Path(readable=False)
 
 
-def open_lexicon(
-    folder: str | None,
-    group: str | None = None,
-    norms: str | None = None,
-    scale: tuple[float, float] | None = None,
-    column: str | None = None,
-    encoding: str = "utf-8",
-    model: str | None = None,
-) -> Lexicon:
-    if norms is None:
-        return lexdim.load(folder, norms_scale=scale, group=group, model=model)
-    own_norms = lexdim.read_norms(norms, scale, column=column, encoding=encoding)
-    return lexdim.load(folder, norms=own_norms, group=group, model=model)
+def option(flags: str, metavar: str, text: str, **settings: Any) -> Decorator:
+    kind = PATH if metavar in ("FILE", "DIR", "PATH") else int if metavar == "N" else str
+    settings.setdefault("type", kind)
+    return click.option(*flags.split(), metavar=metavar, help=text, **settings)
+
+
+def flag(flags: str, text: str) -> Decorator:
+    return click.option(*flags.split(), is_flag=True, help=text)
+
+
+def arguments(name: str, metavar: str, *, required: bool = False) -> Decorator:
+    return click.argument(name, nargs=-1, metavar=metavar, type=PATH, required=required)
+
+
+def together(*decorators: Decorator) -> Decorator:
+    return lambda command: reduce(lambda inner, outer: outer(inner), reversed(decorators), command)
+
+
+column = option("--column", "NAME", "The table's column to read.")
+sheet = option("--sheet", "NAME", "The workbook's sheet to read.")
+encoding = option("--encoding", "NAME", "The input's encoding, such as cp1252.", default="utf-8")
+model = option("--model", "FILE", "A model from `train`.")
+label = option("--label", "NAME", "The column of labels, if unclear.")
+export = option("--export", "DIR", "Save each table as CSV, and each figure as SVG, PNG and PDF.")
+
+
+@dataclass(frozen=True)
+class Chosen:
+    """The lexicon, norms and model that the user chose."""
+
+    folder: str | None
+    group: str | None
+    norms: str | None
+    norms_scale: tuple[float, float] | None
+    norms_column: str | None
+    encoding: str
+    model: str | None
+
+    def open(self) -> lexdim.Lexicon:
+        if self.norms is None:
+            return lexdim.load(
+                self.folder, norms_scale=self.norms_scale, group=self.group, model=self.model
+            )
+        norms = lexdim.read_norms(
+            self.norms, self.norms_scale, column=self.norms_column, encoding=self.encoding
+        )
+        return lexdim.load(self.folder, norms=norms, group=self.group, model=self.model)
+
+
+def lexicon(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Adds the options that choose a lexicon, and passes them, and any --model, as `chosen`."""
+
+    @option("--lexicon folder", "DIR", "A lexicon from `build`, in place of the default.")
+    @option("--group", "NAME", "Use one group of the lexicon.")
+    @option("--norms", "FILE", "A table of words and concreteness ratings, or glasgow.")
+    @option(
+        "--norms-scale",
+        "LOW HIGH",
+        "The scale of those ratings, if not 1 to 5.",
+        type=float,
+        nargs=2,
+    )
+    @option("--norms-column", "NAME", "The column of those ratings, if unclear.")
+    @encoding
+    @wraps(command)
+    def with_choice(**values: Any) -> None:
+        command(
+            chosen=Chosen(*(values.pop(field.name, None) for field in fields(Chosen))), **values
+        )
+
+    return with_choice

@@ -18,6 +18,12 @@ TABLE_ENDINGS = (*WRITERS, ".html")
 _ROWS_SHOWN = 40
 
 
+def replaces_input(output: str) -> LexdimError:
+    return LexdimError(
+        f"{output} is also an input. Choose another name, or replace it with --force."
+    )
+
+
 @contextmanager
 def destination(
     output: str | None,
@@ -42,9 +48,7 @@ def destination(
         and target.exists()
         and any(path and path.exists() and path.samefile(target) for path in paths)
     ):
-        raise LexdimError(
-            f"{output} is also an input. Choose another name, or replace it with --force."
-        )
+        raise replaces_input(output)
     with new_file(output) as path:
         yield path
     print(f"Wrote {cell_text(output)}", file=sys.stderr)

@@ -1,92 +1,89 @@
-"""The commands that make reports: study, train, evaluate and compare."""
+"""The commands that make reports: study, train, evaluate and compare.
 
-from collections.abc import Callable
+Each imports its own module, since scikit-learn and Altair would slow every other command's start.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
+import click
 import polars as pl
-from typer import Argument, Option
 
-from lexdim.cli import options as o
+from lexdim.cli import options
+from lexdim.cli.options import Chosen, arguments, flag, option
 from lexdim.cli.output import destination
 from lexdim.counts.store import is_lexicon
 from lexdim.errors import LexdimError
-from lexdim.files import find_sources
 from lexdim.lexicon import Lexicon
 from lexdim.models.trained import check_destination
 from lexdim.results import Report
 
-Page = Annotated[
-    str | None,
-    Option(
-        "--output",
-        "-o",
-        metavar="FILE",
-        help="Write the report as an .html page; else it is printed.",
-    ),
-]
-LabelledFiles = Annotated[
-    list[str],
-    Argument(
-        metavar="FILE...",
-        help="A table of adjective, noun and label, or a list of pairs for each class.",
-        show_default=False,
-    ),
-]
+_page = options.together(
+    option("-o --output", "FILE", "Write the report as an .html page; else it is printed."),
+    flag("--force", "Let the page replace an input file."),
+    options.export,
+)
+_labels = options.together(options.label, options.sheet)
 
 
 def _labelled(
-    paths: list[str], label: str | None, encoding: str, sheet: str | None
+    paths: Sequence[str], chosen: Chosen, label: str | None, sheet: str | None
 ) -> pl.DataFrame:
     from lexdim.study.labelled import read_pairs
 
-    return read_pairs(paths, label=label, encoding=encoding, sheet=sheet)
+    return read_pairs(paths, label=label, encoding=chosen.encoding, sheet=sheet)
 
 
 def _report(
-    make: Callable[[], Report], output: str | None, export: str | None, inputs: list[str | None]
+    make: Callable[[], Report],
+    inputs: Sequence[str | None],
+    output: str | None,
+    force: bool,
+    export: str | None,
 ) -> None:
-    from lexdim.reports import exporting, pages
-
-    sources = find_sources([path for path in inputs if path and Path(path).exists()])
     if export and Path(export).is_file():
         raise LexdimError(f"{export} is a file, and --export needs a folder.")
-    with destination(output, [".html"], sources) as path:
+    with destination(output, [".html"], inputs, force) as path:
         report = make()
-        pages.write_report(report, path) if path else print(report)
+        if path:
+            from lexdim.reports.pages import write_report
+
+            write_report(report, path)
+        else:
+            print(report)
         if export:
-            exporting.export(report, export)
+            from lexdim.reports import exporting
+
+            exporting.export(
+                report, export, keep=[] if force else [name for name in inputs if name]
+            )
 
 
+@click.command()
+@_page
+@option("--mpqa", "FILE", "The MPQA subjectivity lexicon.")
+@option(
+    "--nonliteral",
+    "FILE",
+    "Pairs labelled literal or not. Repeat it for a file per class.",
+    multiple=True,
+)
+@option("--modification", "FILE", "Pairs labelled by modification type.", multiple=True)
+@_labels
+@option("--min-count", "N", "Rank only adjectives that are this common.")
+@options.lexicon
 def study(
-    output: Page = None,
-    export: o.Export = None,
-    mpqa: Annotated[
-        str | None, Option("--mpqa", metavar="FILE", help="The MPQA subjectivity lexicon.")
-    ] = None,
-    nonliteral: Annotated[
-        list[str] | None,
-        Option(
-            "--nonliteral",
-            metavar="FILE",
-            help="Pairs labelled literal or not. Repeat it for a file per class.",
-        ),
-    ] = None,
-    modification: Annotated[
-        list[str] | None,
-        Option("--modification", metavar="FILE", help="Pairs labelled by modification type."),
-    ] = None,
-    min_count: Annotated[
-        int | None, Option("--min-count", metavar="N", help="Rank only adjectives this common.")
-    ] = None,
-    lexicon: o.LexiconFolder = None,
-    group: o.Group = None,
-    norms: o.NormsFile = None,
-    norms_scale: o.NormsScale = None,
-    norms_column: o.NormsColumn = None,
-    label: o.Label = None,
-    sheet: o.Sheet = None,
-    encoding: o.Encoding = "utf-8",
+    chosen: Chosen,
+    mpqa: str | None,
+    nonliteral: tuple[str, ...],
+    modification: tuple[str, ...],
+    label: str | None,
+    sheet: str | None,
+    min_count: int | None,
+    **page: Any,
 ) -> None:
     """Rerun the study of Hill and Korhonen (2014).
 
@@ -96,158 +93,137 @@ def study(
 
     def make() -> Report:
         first, second = (
-            _labelled(paths, label, encoding, sheet) if paths else None
+            _labelled(paths, chosen, label, sheet) if paths else None
             for paths in (nonliteral, modification)
         )
-        opened = o.open_lexicon(lexicon, group, norms, norms_scale, norms_column, encoding)
         return replicate(
-            opened, mpqa=mpqa, nonliteral=first, modification=second, min_count=min_count
+            chosen.open(), mpqa=mpqa, nonliteral=first, modification=second, min_count=min_count
         )
 
-    _report(make, output, export, [mpqa, norms, *(nonliteral or ()), *(modification or ())])
+    _report(make, [mpqa, chosen.norms, *nonliteral, *modification], **page)
 
 
+@click.command()
+@arguments("labelled", "FILE...", required=True)
+@option("-o --output", "FILE", "Save the model, for --model.")
+@option(
+    "--features",
+    "NAME",
+    "concreteness, subjectivity, combined or extended.",
+    default="extended",
+    show_default=True,
+)
+@options.export
+@_labels
+@options.lexicon
 def train(
-    labelled: LabelledFiles,
-    output: Annotated[
-        str | None, Option("--output", "-o", metavar="FILE", help="Save the model, for --model.")
-    ] = None,
-    features: Annotated[
-        str,
-        Option(
-            "--features", metavar="NAME", help="concreteness, subjectivity, combined or extended."
-        ),
-    ] = "extended",
-    label: o.Label = None,
-    export: o.Export = None,
-    lexicon: o.LexiconFolder = None,
-    group: o.Group = None,
-    norms: o.NormsFile = None,
-    norms_scale: o.NormsScale = None,
-    norms_column: o.NormsColumn = None,
-    sheet: o.Sheet = None,
-    encoding: o.Encoding = "utf-8",
+    labelled: tuple[str, ...],
+    chosen: Chosen,
+    output: str | None,
+    features: str,
+    export: str | None,
+    label: str | None,
+    sheet: str | None,
 ) -> None:
     """Train a classifier on your own labelled pairs.
 
+    It takes a table of adjective, noun and label, or a list of pairs for each class, and prints
+    the accuracy under cross-validation.
+
     Example: lexdim train labelled.csv -o model
     """
-    from lexdim import study
+    from lexdim.study import training
 
-    opened = o.open_lexicon(lexicon, group, norms, norms_scale, norms_column, encoding)
     if output:
         check_destination(output)
     with destination(output, None, []) as path:
-        model, report = study.train(
-            _labelled(labelled, label, encoding, sheet), lexicon=opened, features=features
+        model, report = training.train(
+            _labelled(labelled, chosen, label, sheet), lexicon=chosen.open(), features=features
         )
-        _report(lambda: report, None, export, [])
+        _report(lambda: report, [*labelled, chosen.norms], None, False, export)
         if path:
             model.save(path)
 
 
+@click.command()
+@arguments("labelled", "FILE...", required=True)
+@_page
+@_labels
+@options.model
+@options.lexicon
 def evaluate(
-    labelled: LabelledFiles,
-    output: Page = None,
-    model: o.Model = None,
-    label: o.Label = None,
-    export: o.Export = None,
-    lexicon: o.LexiconFolder = None,
-    group: o.Group = None,
-    norms: o.NormsFile = None,
-    norms_scale: o.NormsScale = None,
-    norms_column: o.NormsColumn = None,
-    sheet: o.Sheet = None,
-    encoding: o.Encoding = "utf-8",
+    labelled: tuple[str, ...], chosen: Chosen, label: str | None, sheet: str | None, **page: Any
 ) -> None:
     """Test a model on labelled pairs, or labelled rows from find.
 
     Example: lexdim evaluate labelled.csv
     """
-    from lexdim import study
+    from lexdim.study import testing
 
-    opened = o.open_lexicon(lexicon, group, norms, norms_scale, norms_column, encoding, model)
-    _report(
-        lambda: study.evaluate(_labelled(labelled, label, encoding, sheet), lexicon=opened),
-        output,
-        export,
-        [*labelled, norms, model],
-    )
+    def make() -> Report:
+        return testing.evaluate(_labelled(labelled, chosen, label, sheet), lexicon=chosen.open())
+
+    _report(make, [*labelled, chosen.norms, chosen.model], **page)
 
 
+@click.command()
+@arguments("sides", "A B")
+@_page
+@option(
+    "--word words",
+    "ADJECTIVE",
+    "Follow this adjective over time. It can be repeated.",
+    multiple=True,
+)
+@option("--min-count", "N", "Test only what is this common.", default=10, show_default=True)
+@options.lexicon
 def compare(
-    sides: Annotated[
-        list[str] | None,
-        Argument(
-            metavar="A B",
-            help="Each a lexicon, a group of --lexicon, or LEXICON:GROUP. One lexicon alone gives "
-            "its first and last years.",
-            show_default=False,
-        ),
-    ] = None,
-    output: Page = None,
-    export: o.Export = None,
-    word: Annotated[
-        list[str] | None,
-        Option(
-            "--word",
-            metavar="ADJECTIVE",
-            help="Follow this adjective over time. It can be repeated.",
-        ),
-    ] = None,
-    min_count: Annotated[
-        int, Option("--min-count", metavar="N", help="Test only what is this common.")
-    ] = 10,
-    lexicon: o.LexiconFolder = None,
-    norms: o.NormsFile = None,
-    norms_scale: o.NormsScale = None,
-    norms_column: o.NormsColumn = None,
-    encoding: o.Encoding = "utf-8",
+    sides: tuple[str, ...], chosen: Chosen, words: tuple[str, ...], min_count: int, **page: Any
 ) -> None:
     """What changed between two lexicons, or two groups of one.
+
+    Each side is a lexicon, a group of --lexicon, or LEXICON:GROUP. One lexicon alone gives its
+    first and last years.
 
     Example: lexdim compare fiction academic -o report.html
     """
     from lexdim.study import comparison
 
-    opened: dict[str | None, Lexicon] = {}
-
+    @cache
     def whole(folder: str | None) -> Lexicon:
-        if folder not in opened:
-            opened[folder] = o.open_lexicon(
-                folder, None, norms, norms_scale, norms_column, encoding
-            )
-        return opened[folder]
+        return replace(chosen, folder=folder).open()
 
-    def side(name: str) -> Lexicon:
+    def folder_and_group(name: str) -> tuple[str | None, str | None]:
         folder, _, group = name.rpartition(":")
         if is_lexicon(Path(name)) or (not folder and "/" in name):
-            return whole(name)
-        return whole(lexicon) if name == "default" else whole(folder or lexicon).group(group)
+            return name, None
+        return (None, None) if name == "default" else (folder or chosen.folder, group)
 
     def make() -> Report:
-        names = sides or []
-        if len(names) < 2:
-            years = comparison.year_groups(dated := whole(names[0] if names else lexicon))
-            if len(years) < 2:
-                raise LexdimError(
-                    "Name two lexicons or groups, or one lexicon that was built with --years."
-                )
-            names, parts = [years[0], years[-1]], [dated.group(years[0]), dated.group(years[-1])]
-        elif len(names) == 2:
-            parts = [side(name) for name in names]
-        else:
-            raise LexdimError(f"compare takes two sides, not {len(names)}.")
-        over_time = next(iter(opened.values())) if len(opened) == 1 else None
+        names, places = sides, [folder_and_group(name) for name in sides]
+        if len(sides) < 2:
+            folder = sides[0] if sides else chosen.folder
+            years = comparison.year_groups(whole(folder))
+            names = (years[0], years[-1]) if len(years) > 1 else ()
+            places = [(folder, name) for name in names]
+        if len(names) != 2:
+            raise LexdimError(
+                "Name two lexicons or groups, or one lexicon that was built with --years."
+            )
+        first, second = (
+            whole(folder).group(group) if group else whole(folder) for folder, group in places
+        )
+        dated = whole(places[0][0]) if places[0][0] == places[1][0] else None
         return comparison.compare(
-            *parts,
+            first,
+            second,
             names=(names[0], names[1]),
             min_count=min_count,
-            over_time=over_time,
-            words=word or (),
+            over_time=dated,
+            words=words,
         )
 
-    _report(make, output, export, [norms])
+    _report(make, [chosen.norms], **page)
 
 
 COMMANDS = (study, train, evaluate, compare)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from lexdim.atomic import new_file, resolved
-from lexdim.errors import check_choice
+from lexdim.errors import LexdimError, check_choice, listing
 from lexdim.files import Location
 from lexdim.results import Report
 
@@ -11,13 +11,23 @@ FIGURE_FORMATS = ("svg", "png", "pdf")
 _PNG_SCALE = 3  # over 300 dots an inch at the width of a page
 
 
-def export(report: Report, folder: Location, *, formats: Sequence[str] = FIGURE_FORMATS) -> None:
-    """Save each table as CSV, and each figure in each format."""
+def export(
+    report: Report,
+    folder: Location,
+    *,
+    formats: Sequence[str] = FIGURE_FORMATS,
+    keep: Sequence[Location] = (),
+) -> None:
+    """Save each table as CSV, and each figure in each format. It never replaces `keep`."""
     import vl_convert
 
     for ending in formats:
         check_choice("figure format", ending, FIGURE_FORMATS)
     target = resolved(folder)
+    if clashes := {target / f"{name}.csv" for name in report.tables} & set(map(resolved, keep)):
+        raise LexdimError(
+            f"The export would replace the input {listing(clashes)}. Choose another folder."
+        )
     target.mkdir(parents=True, exist_ok=True)
     for name, table in report.tables.items():
         with new_file(target / f"{name}.csv") as path:

@@ -70,7 +70,8 @@ def compare(
         _section(
             "subjectivity",
             subjectivity,
-            f"The sum of the features that both sides supply: {', '.join(features) or 'none'}.",
+            f"The sum of the features that both sides supply: {', '.join(features) or 'none'}. "
+            "For each adjective, a feature with few trials is left out.",
             ("more_subjective", "less_subjective"),
         ),
         _section(

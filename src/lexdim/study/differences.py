@@ -18,6 +18,8 @@ from lexdim.rates import FEATURES
 # The bulk of the words show by how much, where there are enough of them.
 DISPERSION: Final = (1.5, 4.0)  # the least and the most; beyond that, the corpora really differ
 _ENOUGH_WORDS = 100
+# Few of a word's tokens are trials of left_tendency, whose noise would then drown the other five.
+_AMPLE_TRIALS = 200
 _MEDIAN_CHI_SQUARE = 0.4549
 # One document may repeat a pair dozens of times, which shows only in the tail.
 _ENOUGH_FOR_TAIL, _TAIL_CHI_SQUARE, _MOST_BURSTS = 300, 6.635, 12
@@ -47,7 +49,10 @@ def feature_sums(sides: list[Evidence], adjectives: Words) -> list[Estimate]:
             np.array([profile[f"{name}_{part}"] for profile in profiles])
             for part in ("hits", "trials")
         )
-        is_shared = ~np.isnan(rates).any(axis=0)
+        tokens = np.array([profile["adjective"] for profile in profiles])
+        is_shared = (~np.isnan(rates) & (trials >= np.minimum(_AMPLE_TRIALS, tokens / 2))).all(
+            axis=0
+        )
         # A small side's own rate may be 0 by chance, so the pooled one sets a floor.
         pooled, own = (hits.sum(axis=0) + 1) / (trials.sum(axis=0) + 2), (hits + 1) / (trials + 2)
         spread = np.maximum(pooled * (1 - pooled), own * (1 - own))
@@ -76,10 +81,10 @@ def _critical_value(change: Floats, variance: Floats, *, has_bursts: bool = Fals
     """How many standard errors make a Bonferroni interval, allowing for dispersion."""
     squares = ratio(change**2, variance)
     tested = squares[~np.isnan(squares)]
-    dispersion = np.median(tested) / _MEDIAN_CHI_SQUARE if len(tested) >= _ENOUGH_WORDS else 0
-    dispersion = np.clip(dispersion, *DISPERSION)
+    in_bulk = np.median(tested) / _MEDIAN_CHI_SQUARE if len(tested) >= _ENOUGH_WORDS else 0
+    dispersion = float(np.clip(in_bulk, *DISPERSION))
     if has_bursts and len(tested) >= _ENOUGH_FOR_TAIL:
-        in_tail = 2 * np.quantile(tested, 0.99) / _TAIL_CHI_SQUARE
+        in_tail = 2 * float(np.quantile(tested, 0.99)) / _TAIL_CHI_SQUARE
         dispersion = max(dispersion, min(in_tail, _MOST_BURSTS))
     return float(-ndtri(0.025 / max(len(tested), 1)) * np.sqrt(dispersion))
 
