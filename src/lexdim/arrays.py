@@ -18,22 +18,23 @@ _FEW = 100  # below this, finding the distinct values costs more than it saves
 def distinct(strings: pl.Series) -> tuple[pl.Series, Integers]:
     """Values to work on, of which few if any repeat, and each string's position among them.
 
-    Strings that share a slot of a hash table elect one of them, and those that differ from it try
-    again. That is faster than `unique` and a cast to Enum.
+    Strings that share a slot of a table elect one of them, and those whose 64-bit hash differs
+    from its try again. That is several times as fast as `unique` and a cast to Enum.
     """
     own = np.arange(len(strings))
     if len(strings) < _FEW:
         return strings, own
-    elected, waiting, part = own.copy(), own, strings
-    while len(part) >= _FEW:
-        size = 1 << len(part).bit_length()
-        slot = part.hash(len(part)).to_numpy().view(np.int64) & (size - 1)
-        table = np.empty(size, np.uint32)
-        table[slot] = own[: len(part)]
+    hashes = strings.hash().to_numpy().view(np.int64)
+    elected, waiting, shift = own.copy(), own, 0
+    while len(waiting) >= _FEW:
+        size = 1 << len(waiting).bit_length()
+        slot = (hashes >> shift % 32) & (size - 1)
+        table = np.empty(size, np.intp)
+        table[slot] = own[: len(slot)]
         winner = table[slot]
-        differs = part.gather(winner).ne_missing(part).to_numpy().nonzero()[0]
         elected[waiting] = waiting[winner]
-        waiting, part = waiting[differs], part.gather(differs)
+        differs = (hashes[winner] != hashes).nonzero()[0]
+        waiting, hashes, shift = waiting[differs], hashes[differs], shift + 11
     elected[waiting] = waiting
     values = (elected == own).nonzero()[0]
     own[values] = np.arange(len(values))

@@ -23,7 +23,6 @@ DEFAULT_LEXICON: Final = DATA / "lexicon"
 # Each word's TALLIES over all groups, then these.
 _PAIR_TOTALS = ("adjective_pairs", "noun_pairs")
 _MEANS = ("expected_concreteness", "subj_profile")
-Profile = dict[str, Floats]
 
 Index = TypeVar("Index")
 
@@ -55,17 +54,29 @@ class _OnDemand(Generic[Index]):
         return index
 
 
+class Profile(dict[str, Floats]):
+    """Some words' values in each column of the profiles, gathered when first asked for."""
+
+    def __init__(self, columns: dict[str, Floats | Integers], rows: Integers) -> None:
+        self._columns, self._rows = columns, rows
+
+    def __missing__(self, name: str) -> Floats:
+        values = self[name] = self._columns[name].take(self._rows).astype(float)
+        return values
+
+
 class Profiles:
     def __init__(self, table: pl.DataFrame) -> None:
-        self.index = WordIndex(table["word"].drop_nulls())
-        numbers = table.filter(pl.col("word").is_not_null()).drop("word")
-        self._names = numbers.columns
-        # The last row is that of a word which never occurs.
-        never = [np.nan if name in _MEANS else 0 for name in self._names]
-        self._numbers = np.vstack([numbers.cast(pl.Float64).to_numpy(order="c"), never])
+        named = table.slice(table["word"].null_count())  # nulls sort first
+        self.index = WordIndex(named["word"])
+        # The last value of each column is that of a word which never occurs.
+        self._columns: dict[str, Floats | Integers] = {
+            column.name: np.append(column.to_numpy(), np.nan if column.name in _MEANS else 0)
+            for column in named.drop("word")
+        }
 
     def at(self, rows: Integers) -> Profile:
-        return dict(zip(self._names, self._numbers.take(rows, axis=0).T, strict=True))
+        return Profile(self._columns, rows)
 
 
 class PairTable:
@@ -185,9 +196,7 @@ class Evidence:
             self.stored.words.group_by("word").agg(pl.col(TALLIES).sum()).collect().sort("word")
         )
         index = Profiles(tallies)
-        subj_sum = measures.subj_sum(
-            index.at(np.array(index.index.find(adjectives.to_list()), int)), self.manifest
-        )
+        subj_sum = measures.subj_sum(index.at(index.index.find_column(adjectives)), self.manifest)
         ratings = self.norms.rate(Words.of(nouns))
 
         def side(

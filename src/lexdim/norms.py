@@ -101,9 +101,9 @@ def default_norms() -> Norms:
     phrases = both.filter(pl.col("Brysbaert").is_null()).select(
         "word", rating="Muraki", source=pl.lit("muraki")
     )
-    return Norms(
-        "brysbaert", pl.concat([words, phrases]).drop_nulls().sort("word", maintain_order=True)
-    )
+    table = pl.concat([words, phrases]).drop_nulls().sort("word", maintain_order=True)
+    # A few phrases are listed twice, with and without capitals.
+    return Norms("brysbaert", table.filter(pl.col("word").ne_missing(pl.col("word").shift())))
 
 
 @cache

@@ -83,15 +83,22 @@ class Tokens:
         word_class[quantifiers] = WordClass.OTHER
         role[quantifiers], head[quantifiers] = Role.NONE, NO_HEAD
 
+        is_adjective = word_class == WordClass.ADJECTIVE
+        is_given = (
+            np.zeros(len(form), bool)
+            if corpus_lemma is None
+            else corpus_lemma.is_not_null().to_numpy()
+        )
         lemma = form
         for inflecting_class, mapping in INFLECTIONS.items():
-            if len(members := np.flatnonzero(word_class == inflecting_class)):
+            members = np.flatnonzero((word_class == inflecting_class) & (is_adjective | ~is_given))
+            if len(members):
                 lemma = lemma.replace(members, convert(form[members], mapping))
-        is_adjective = word_class == WordClass.ADJECTIVE
         graded = is_adjective & (lemma.ids != form.ids)
         if corpus_lemma is not None:
-            is_counted = (is_adjective & ~graded) | (word_class == WordClass.NOUN)
-            given = np.flatnonzero(is_counted & corpus_lemma.is_not_null().to_numpy())
+            given = np.flatnonzero(
+                is_given & ((is_adjective & ~graded) | (word_class == WordClass.NOUN))
+            )
             lemma = lemma.replace(given, Words.written(corpus_lemma.gather(given)))
             # The corpus may know a comparative that the table of forms does not.
             given = given[is_adjective[given] & (lemma.ids[given] != form.ids[given])]

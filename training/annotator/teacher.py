@@ -41,18 +41,24 @@ class Pointer(nn.Module):
         return scores.float().masked_fill(~present[:, None], -1e4)
 
 
+def roberta(layers: int) -> nn.Module:
+    """Without dropout, and with frozen embeddings, since a processor is slow at both."""
+    encoder = AutoModel.from_pretrained(
+        ENCODER,
+        num_hidden_layers=layers,
+        add_pooling_layer=False,
+        attn_implementation="eager",
+        attention_probs_dropout_prob=0.0,
+        hidden_dropout_prob=0.0,
+    )
+    encoder.embeddings.requires_grad_(False)
+    return encoder
+
+
 class Teacher(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.encoder = AutoModel.from_pretrained(
-            ENCODER,
-            num_hidden_layers=LAYERS,
-            add_pooling_layer=False,
-            attn_implementation="eager",
-            attention_probs_dropout_prob=0.0,
-            hidden_dropout_prob=0.0,
-        )
-        self.encoder.embeddings.requires_grad_(False)
+        self.encoder = roberta(LAYERS)
         width = self.encoder.config.hidden_size
         sizes = {"tag": len(TAGS), "relation": len(RELATION_LABELS), "role": len(Role.NAMES)}
         self.classifiers = nn.ModuleDict({name: nn.Linear(width, n) for name, n in sizes.items()})

@@ -10,14 +10,14 @@ import numpy as np
 import polars as pl
 import torch
 from torch import Tensor, nn
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoTokenizer
 
 from lexdim.annotate.annotator import annotate_documents
 from training import judgements
 from training.annotator.silver import sampled_paragraphs
+from training.annotator.teacher import ENCODER, roberta
 from training.folders import SEED, work_folder
 
-ENCODER = "FacebookAI/roberta-base"
 LAYERS = 10
 EPOCHS = 3
 BATCH_PIECES = 600
@@ -29,15 +29,7 @@ BEFORE, AFTER = 3, 2  # tokens around a corpus pair that the teacher reads; more
 class Teacher(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.encoder = AutoModel.from_pretrained(
-            ENCODER,
-            num_hidden_layers=LAYERS,
-            add_pooling_layer=False,
-            attn_implementation="eager",
-            attention_probs_dropout_prob=0.0,
-            hidden_dropout_prob=0.0,
-        )
-        self.encoder.embeddings.requires_grad_(False)
+        self.encoder = roberta(LAYERS)
         self.head = nn.Linear(self.encoder.config.hidden_size, 1)
         self.splitter = AutoTokenizer.from_pretrained(ENCODER, add_prefix_space=True)
 

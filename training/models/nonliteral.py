@@ -27,10 +27,11 @@ FOLDS, DEV_FOLDS = 12, range(4)
 ALONE = Settings(members=6, hidden=32, steps=700, decay=0.5, noise=0.9)
 IN_CONTEXT = Settings(members=3, hidden=64, steps=10_000, decay=0.06, noise=0.3)
 # Each source's share of the training examples.
-SHARES_ALONE = {"tsvetkov": 1.0, "gutierrez": 1.0, "model-labelled": 1.0}
+SHARES_ALONE = {"tsvetkov": 1.0, "gutierrez": 1.0, "model-labelled": 1.0, "abstract": 1.0}
 SHARES_IN_CONTEXT = {"vua": 0.15, "teacher": 1.0, "lists": 0.1}
 # The teacher knows conventional metaphors, and the phrase model vivid ones and plain literal pairs.
 TEACHER_WEIGHT, ALONE_WEIGHT = 0.7, 0.4
+_SURELY_LITERAL, _ABSTRACT = -4.0, 3.5  # in log odds, and in concreteness
 
 
 @cache
@@ -49,12 +50,28 @@ def with_folds(table: pl.DataFrame) -> pl.DataFrame:
     return table.with_columns(lemma=plain, fold=judgements.fold_of(plain, FOLDS))
 
 
+@cache
+def _abstract_literal_pairs() -> pl.DataFrame:
+    """Corpus pairs with an abstract noun, of adjectives that the VUA teacher never doubts.
+
+    The lists have few such pairs, and Tsvetkov's count a metaphorical noun too (economic
+    meltdown), from which a model learns to flag whatever is economic.
+    """
+    judged = judged_in_corpus()
+    is_plain = (pl.col("log_odds").quantile(0.9) < _SURELY_LITERAL).over("adjective")
+    is_abstract = pl.lit(judged.features.ratings[:, 1] < _ABSTRACT)
+    return with_folds(
+        judged.table.filter(is_plain & is_abstract).select("adjective", "noun", label=False)
+    )
+
+
 def _balanced(labels: pl.Series, share: float) -> np.ndarray:
-    return np.where(labels, 1 / labels.sum(), 1 / (~labels).sum()) * share / 2
+    return np.where(labels, 1 / max(labels.sum(), 1), 1 / (~labels).sum()) * share / 2
 
 
 def _examples_alone(leave_out: tuple[str, ...]) -> tuple[Examples, np.ndarray]:
-    tables = {name: table for name, table in lists().items() if name not in leave_out}
+    sources = lists() | {"abstract": _abstract_literal_pairs()}
+    tables = {name: table for name, table in sources.items() if name not in leave_out}
     kinds = [kind for kind in leave_out if kind not in SHARES_ALONE]
     parts = [
         Examples.of(

@@ -5,10 +5,11 @@ from typing import Final
 
 import numpy as np
 
-from lexdim.annotate.keys import MIXER, KeyIndex, Keys, keys_of_words, short_keys
+from lexdim.annotate.keys import keys_of_words, short_keys
 from lexdim.annotate.tokenizer import Spans, is_capital, is_letter
 from lexdim.arrays import Integers
 from lexdim.english.words import listed_forms, members_of
+from lexdim.hashing import MIXER, KeyIndex, Keys
 
 
 class Shape:

@@ -1,5 +1,7 @@
 """TOKENS from words that something else has tagged or parsed."""
 
+from functools import cache
+
 import numpy as np
 import polars as pl
 
@@ -7,9 +9,8 @@ from lexdim.annotate.dependencies import RELATIONS, Relation, roles_from_parse
 from lexdim.annotate.hyphens import join_hyphenated
 from lexdim.annotate.shallow import roles_from_tags
 from lexdim.annotate.tagsets import word_classes
-from lexdim.arrays import Integers, distinct
-from lexdim.english.folding import fold
-from lexdim.english.words import Words
+from lexdim.arrays import Flags, Integers, distinct
+from lexdim.english.words import Words, listed_forms
 from lexdim.tokens import Tokens
 
 
@@ -19,23 +20,36 @@ def relations(labels: pl.Series) -> Integers:
     return np.array(kinds, np.uint8)[positions]
 
 
+@cache
+def _listed_words() -> Flags:
+    return np.append(listed_forms().words.str.contains("[a-z0-9]").to_numpy(), False)
+
+
+def _are_words(forms: Words) -> Flags:
+    are_words, unlisted = _listed_words().take(forms.ids, mode="clip"), forms.unlisted_positions()
+    are_words[unlisted] = [
+        form[:1].isalnum() or any(map(str.isalnum, form)) for form in forms[unlisted].strings()
+    ]
+    return are_words
+
+
 def tokens_from(rows: pl.DataFrame, tagset: str) -> Tokens:
     """From the columns `form` and `tag`, and `parent` and `relation` or `opens_sentence`.
 
     A corpus that has them adds `lemma`, `weight`, `group`, and `joins` for a word's own hyphen.
     """
-    # Universal Dependencies calls the possessive a particle.
-    is_possessive = (pl.col("tag") == "PART") & pl.col("form").is_in(["'s", "’s", "'S", "’S"])
-    rows = rows.with_columns(word_class=pl.lit(word_classes(rows["tag"], tagset)) * ~is_possessive)
+    rows = rows.with_columns(word_class=word_classes(rows["tag"], tagset))
     if "lemma" not in rows.columns:
         rows = rows.with_columns(lemma=pl.lit(None, pl.String))
     if "joins" in rows.columns:
         rows = join_hyphenated(rows)
-    written, positions = distinct(rows["form"])
-    form = Words.of(map(fold, written.to_list()))[positions]
+    form = Words.written(rows["form"])
     # Taggers call stray quotes and gap marks nouns.
-    is_word = written.str.contains(r"[\p{L}\p{N}]").to_numpy()[positions]
-    word_class = rows["word_class"].to_numpy() * is_word
+    word_class = rows["word_class"].to_numpy() * _are_words(form)
+    clitics = np.flatnonzero(
+        form.are("'s")
+    )  # Universal Dependencies calls the possessive a particle
+    word_class[clitics] *= (rows["tag"].gather(clitics) != "PART").to_numpy()
     if "parent" in rows.columns:
         role, head = roles_from_parse(
             word_class, rows["relation"].to_numpy(), rows["parent"].to_numpy()

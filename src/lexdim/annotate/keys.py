@@ -1,15 +1,12 @@
-"""Words as 64-bit keys, computed and looked up for a whole batch at once."""
+"""Words as 64-bit keys, computed for a whole batch at once."""
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from lexdim.annotate.symbols import Symbols
-from lexdim.arrays import MISSING, Integers
+from lexdim.arrays import Integers
+from lexdim.hashing import MIXER, Keys
 
-Keys = NDArray[np.uint64]
-
-MIXER = np.uint64(0x9E3779B97F4A7C15)
 LONGEST_KEYED = 32  # letters; the key of a longer word also holds its length
 
 _LOWER_CASE = np.uint64(0x2020202020202020)
@@ -52,32 +49,3 @@ def pack(words: pl.Series) -> tuple[Keys, Integers, Integers]:
 def keys_of_words(words: pl.Series) -> Keys:
     """The keys that the tokenizer gives to these ASCII words."""
     return keys_of(*pack(words))
-
-
-class KeyIndex:
-    """A hash table from keys to their positions, with linear probing."""
-
-    def __init__(self, keys: Keys) -> None:
-        bits = (4 * len(keys)).bit_length()
-        self._shift = np.uint64(64 - bits)
-        self._keys = np.append(keys, np.uint64(0))  # what an empty slot points at; no word's key
-        self._slots = np.full(1 << bits, MISSING, np.int32)
-        waiting, slot = np.arange(len(keys), dtype=np.int32), self._first_slot(keys)
-        while len(waiting):
-            is_free = self._slots.take(slot, mode="wrap") == MISSING
-            self._slots.put(slot[is_free], waiting[is_free], mode="wrap")
-            lost = self._slots.take(slot, mode="wrap") != waiting
-            waiting, slot = waiting[lost], slot[lost] + 1
-
-    def _first_slot(self, keys: Keys) -> Integers:
-        return ((keys * MIXER) >> self._shift).view(np.int64)
-
-    def find(self, keys: Keys) -> Integers:
-        slot = self._first_slot(keys)
-        found = self._slots.take(slot).astype(np.intp)
-        unsettled = np.flatnonzero(self._keys.take(found) != keys)
-        while len(unsettled := unsettled[found[unsettled] != MISSING]):
-            slot[unsettled] += 1
-            found[unsettled] = probed = self._slots.take(slot[unsettled], mode="wrap")
-            unsettled = unsettled[self._keys.take(probed) != keys[unsettled]]
-        return found

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from lexdim.annotate import features
 from lexdim.annotate.features import GAP, NOUN_OFFSETS, WINDOW
-from lexdim.annotate.keys import KeyIndex
 from lexdim.annotate.tokenizer import Spans
 from lexdim.arrays import MISSING, Integers
 from lexdim.english.words import form_property
+from lexdim.hashing import KeyIndex
 from lexdim.resources import DATA
 from lexdim.tokens import NO_HEAD, Role, WordClass
 

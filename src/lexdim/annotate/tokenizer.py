@@ -6,10 +6,11 @@ from functools import cache
 import numpy as np
 import polars as pl
 
-from lexdim.annotate.keys import KeyIndex, Keys, keys_of, keys_of_words, octets_of, short_keys
+from lexdim.annotate.keys import keys_of, keys_of_words, octets_of, short_keys
 from lexdim.annotate.symbols import ELLIPSIS, NEWLINE, PARAGRAPH, RETURN, SPACE, Symbols, symbols_of
 from lexdim.arrays import MISSING, Flags, Integers
 from lexdim.english.lists import word_list
+from lexdim.hashing import KeyIndex, Keys
 
 _MARGIN = 4  # spaces around the symbols, so that a look at a neighbour needs no bounds check
 _CLITICS = ("'s", "'m", "'d", "'re", "'ve", "'ll")

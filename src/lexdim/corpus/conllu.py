@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
 from lexdim.annotate.given import relations, tokens_from
@@ -54,71 +55,78 @@ class Conllu(BlockReader):
     def read(self, blocks: Iterator[Block]) -> Iterator[Batch]:
         carried = CarriedField()
         for block in blocks:
-            lines = block.lines()
+            cells = block.cells(dict.fromkeys(_COLUMNS, pl.String))
             if field := self.settings.group_field:
-                lines = lines.with_columns(
-                    group=carried.fill(block, _metadata(lines["line"], field))
-                )
-            rows = _checked_words(block, lines).with_columns(tag=self.tag_column)
-            is_parsed = pl.col("head").is_not_null().all().over("sentence")
-            for (has_parse,), part in rows.group_by(is_parsed):
-                yield (
-                    tokens_from(_linked(part) if has_parse else part.drop("relation"), self.tagset),
-                    EVERYTHING,
-                )
+                cells = cells.with_columns(group=carried.fill(block, _metadata(cells["id"], field)))
+            rows = _words(block, cells, self.tag_column)
+            if rows["parent"].has_nulls():  # some sentences have tags alone
+                is_parsed = pl.col("parent").is_not_null().all().over("sentence")
+                yield tokens_from(rows.filter(~is_parsed).drop("parent"), self.tagset), EVERYTHING
+                rows = rows.filter(is_parsed)
+            yield tokens_from(_linked(rows), self.tagset), EVERYTHING
 
 
 def _metadata(lines: pl.Series, field: str) -> pl.Series:
+    lines = lines.fill_null("")
     value = lines.str.extract(rf"(?i)^# *(?:meta::|newdoc )?{re.escape(field)} *= *(.*?)\s*$")
     return value.zip_with(value.is_not_null() | ~lines.str.starts_with("# newdoc"), pl.Series([""]))
 
 
-def _checked_words(block: Block, lines: pl.DataFrame) -> pl.DataFrame:
-    """The word lines of the sentences that are sound."""
-    line, number = pl.col("line"), pl.col("id").cast(pl.Int64, strict=False)
-    is_blank = line.str.strip_chars_start() == ""
-    rows = (
-        lines.with_columns(sentence=is_blank.cum_sum())
-        .filter(~is_blank, ~line.str.starts_with("#"))
-        .with_columns(line.str.splitn("\t", len(_COLUMNS)).struct.rename_fields(_COLUMNS))
-        .unnest("line")
+def _words(block: Block, cells: pl.DataFrame, tag_column: str) -> pl.DataFrame:
+    """The word lines of the sentences that are sound, with `parent` still a word's number."""
+    first = pl.col("id").fill_null("")
+    is_blank = (first.str.strip_chars_start() == "") & pl.col("form").is_null()
+    rows = cells.with_columns(
+        place=first.cast(pl.Int64, strict=False),
+        parent=pl.col("head").cast(pl.Int64, strict=False),
+        sentence=is_blank.cum_sum(),
+        is_whole=pl.col("misc").is_not_null() & pl.col("extra").is_null(),
+    ).drop("feats", "deps", "extra")
+    # Comments, range ids (1-2) and empty nodes (9.1) are not words.
+    others = rows.select("number", "id", "form", "is_whole").filter(rows["place"].is_null())
+    is_no_word = (
+        is_blank
+        | first.str.starts_with("#")
+        | (first.str.contains(r"^\d+[-.]\d+$") & pl.col("is_whole"))
     )
-    is_misshapen = pl.col("misc").is_null() | pl.col("extra").is_not_null()
-    # Range ids (1-2) and empty nodes (9.1) are not words.
-    rows = rows.filter(
-        is_misshapen | number.is_not_null() | ~pl.col("id").str.contains(r"^\d+[-.]\d+$")
-    )
-    head = pl.col("head").cast(pl.Int64, strict=False)
-    faults = {
-        "a CoNLL-U word line needs ten columns, parted by tabs": is_misshapen,
-        "the word ids do not run from 1 in order": number.ne_missing(
-            pl.int_range(1, pl.len() + 1).over("sentence")
-        ),
-        "the head is not a word of this sentence": (pl.col("head") != "_")
-        & ~head.is_between(0, pl.len().over("sentence")).fill_null(False),
-    }
-    for cause, is_bad in faults.items():
-        if len(bad := rows.filter(is_bad).unique("sentence", keep="first", maintain_order=True)):
-            block.reject(bad["number"], cause)
-            rows = rows.filter(~pl.col("sentence").is_in(bad["sentence"].implode()))
-    is_glued = pl.col("misc").str.contains("SpaceAfter=No", literal=True)
+    is_word = np.ones(len(rows), bool)
+    is_word[others.filter(is_no_word)["number"].to_numpy()] = False
+    rows = _sound(block, rows.filter(is_word))
+
+    place, is_glued = pl.col("place"), pl.col("misc").str.contains("SpaceAfter=No", literal=True)
     is_hyphen = (pl.col("xpos") == "HYPH") | (is_glued & is_glued.shift(fill_value=False))
+    is_inside = (place > 1) & (place.shift(-1, fill_value=1) > 1)
     return rows.select(
-        pl.col("^(form|upos|xpos|relation|sentence|group)$"),
-        id=number,
-        head=head,
+        pl.col("^(place|parent|sentence|group)$"),
+        pl.col("form", "relation").fill_null("_"),
+        tag=pl.col(tag_column).fill_null("_"),
         lemma=pl.when(pl.col("lemma") != "_").then("lemma"),
-        opens_sentence=number == 1,
-        joins=(pl.col("form") == "-")
-        & is_hyphen
-        & (number > 1)
-        & (number.shift(-1, fill_value=1) > 1),
+        opens_sentence=place == 1,
+        joins=((pl.col("form") == "-") & is_hyphen & is_inside).fill_null(False),
     )
+
+
+def _sound(block: Block, rows: pl.DataFrame) -> pl.DataFrame:
+    sentence, parent = rows["sentence"].to_numpy(), rows["parent"].fill_null(-1).to_numpy()
+    lengths = np.bincount(sentence)
+    expected = np.arange(len(rows)) - (np.cumsum(lengths) - lengths)[sentence] + 1
+    has_head = rows["head"].ne_missing("_").to_numpy()
+    faults = {
+        "a CoNLL-U word line needs ten columns, parted by tabs": ~rows["is_whole"].to_numpy(),
+        "the word ids do not run from 1 in order": rows["place"].fill_null(0).to_numpy()
+        != expected,
+        "the head is not a word of this sentence": has_head
+        & ((parent < 0) | (parent > lengths[sentence])),
+    }
+    is_sound = np.ones(len(lengths), bool)
+    for cause, is_bad in faults.items():
+        bad = np.flatnonzero(is_bad & is_sound[sentence])
+        block.reject(rows["number"].gather(bad[np.diff(sentence[bad], prepend=-1) > 0]), cause)
+        is_sound[sentence[bad]] = False
+    return rows if is_sound.all() else rows.filter(is_sound[sentence])
 
 
 def _linked(rows: pl.DataFrame) -> pl.DataFrame:
-    parent = pl.int_range(pl.len()) + pl.col("head") - pl.col("id")
-    return rows.with_columns(
-        parent=pl.when(pl.col("head") > 0).then(parent).otherwise(NO_HEAD),
-        relation=relations(rows["relation"]),
-    )
+    head, place = rows["parent"].to_numpy(), rows["place"].to_numpy()
+    parent = np.where(head > 0, np.arange(len(rows)) + head - place, NO_HEAD)
+    return rows.with_columns(parent=parent, relation=relations(rows["relation"]))

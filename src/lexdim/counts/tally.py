@@ -8,8 +8,8 @@ import polars as pl
 
 from lexdim.arrays import Integers, distinct
 from lexdim.counts.counts import PAIR_SCHEMA, TALLIES, WORD_SCHEMA, Counts
-from lexdim.english.morphology import convert
-from lexdim.english.words import Words, listed_count, listed_forms
+from lexdim.english.morphology import convert, guess
+from lexdim.english.words import Words, form_property, listed_count, listed_forms
 from lexdim.errors import LexdimError
 from lexdim.rates import Supplies
 from lexdim.tokens import Role, Tokens, WordClass
@@ -38,7 +38,7 @@ _EVENT_CODES = {event: code for code, event in enumerate(_EVENTS)}
 # A key holds a group, a word, and either an event or a second word.
 _WORD_BITS = 25
 _WORD_MASK = (1 << _WORD_BITS) - 1
-_FEWEST_TO_SUM = 2_000_000
+_FEWEST_TO_SUM = 8_000_000
 
 
 def neighbouring_adjectives(tokens: Tokens) -> tuple[Integers, Integers]:
@@ -116,10 +116,10 @@ class Tally:
             self._sum()
 
     def _ids(self, words: Words) -> Integers:
-        """Ids, under one spelling, that hold from batch to batch."""
-        words = convert(words, "spelling")
-        ids, known, first = words.ids.astype(np.int64), self._unlisted, listed_count()
-        unlisted = np.flatnonzero(words.is_unlisted())
+        """Ids that hold from batch to batch. Unlisted words are respelled once, at the end."""
+        ids = (words.ids + form_property("spelling").take(words.ids, mode="clip")).astype(np.int64)
+        known, first = self._unlisted, listed_count()
+        unlisted = words.unlisted_positions()
         ids[unlisted] = [
             known.setdefault(word, first + len(known)) for word in words[unlisted].strings()
         ]
@@ -146,16 +146,24 @@ class Tally:
         else:
             keys, counts = np.unique(keys, return_counts=True)
         new = pl.DataFrame({"key": keys, "count": counts}, self._summed.schema)
-        self._summed = pl.concat([self._summed, new]).group_by("key").sum()
+        is_summed = self._summed.is_empty() and not self._weights
+        self._summed = new if is_summed else pl.concat([self._summed, new]).group_by("key").sum()
         self._keys, self._weights = [], []
 
     def counts(self) -> Counts:
+        """Two spellings of a word may have a row each, until these are added to other counts."""
         self._sum()
         key, count = self._summed["key"].to_numpy(), self._summed["count"].to_numpy()
         key, count = key[count > 0], count[count > 0]
         owner, last = key >> _WORD_BITS, key & _WORD_MASK
         strings = pl.concat(
-            [listed_forms().words, pl.Series(list(self._unlisted), dtype=pl.String)], rechunk=False
+            [
+                listed_forms().words,
+                pl.Series(
+                    [word and guess(word, "spelling") for word in self._unlisted], dtype=pl.String
+                ),
+            ],
+            rechunk=False,
         )
         groups = pl.Series(list(self._groups), dtype=pl.String)
 

@@ -4,66 +4,64 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import repeat
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from lexdim.arrays import MISSING, Flags, Integers, distinct
 from lexdim.english.folding import fold
 from lexdim.english.lists import word_list
+from lexdim.hashing import KeyIndex, Keys
 from lexdim.resources import DATA
 
 FORMS_FILE = DATA / "english" / "forms.parquet"
 
 _NOT_SEARCHED = -2
-# What a binary search, and a search by Polars, cost in words put into a dictionary.
-_SEARCH_COST, _CALL_COST = 40, 2000
+_FEW = 50  # words; fewer are not worth a call to Polars
+_SEARCH_COST = 20  # of a binary search, in words put into a dictionary
 
 
 class WordIndex:
-    """Finds words in a sorted column."""
+    """Finds words in a sorted column, which has each only once."""
 
     def __init__(self, sorted_words: pl.Series) -> None:
         self.words = sorted_words.rechunk()
-        self._spent = 0
+        self._searches = 0
 
     @cached_property
-    def _strings(self) -> NDArray[np.object_]:
-        return self.words.to_numpy()
+    def _hashes(self) -> Keys:
+        return self.words.hash().to_numpy()
 
     @cached_property
-    def _positions(self) -> dict[str, int]:
-        return dict(zip(self._strings.tolist(), range(len(self.words)), strict=True))
+    def _by_hash(self) -> KeyIndex:
+        return KeyIndex(self._hashes)
 
-    def _has_paid_for_dictionary(self, cost: int) -> bool:
-        """A short run never waits for a dictionary, and a long one never goes without."""
-        self._spent += cost
-        return self._spent >= len(self.words)
+    @cached_property
+    def _by_string(self) -> dict[str, int]:
+        return dict(zip(self.words.to_list(), range(len(self.words)), strict=True))
+
+    def find_column(self, strings: pl.Series) -> Integers:
+        """Each string's row, or MISSING."""
+        return self._by_hash.find(strings.hash().to_numpy())
 
     def find(self, strings: Sequence[str]) -> list[int]:
-        """Each string's row, or MISSING."""
-        is_few = len(strings) * _SEARCH_COST < _CALL_COST
-        if self._has_paid_for_dictionary(
-            len(strings) * _SEARCH_COST if is_few else _CALL_COST + len(strings)
-        ):
-            return list(map(self._positions.get, strings, repeat(MISSING)))
-        if is_few:
-            places = [min(bisect_left(self.words, s), len(self.words) - 1) for s in strings]
-            return [
-                row if self.words[row] == s else MISSING
-                for row, s in zip(places, strings, strict=True)
-            ]
-        sought = pl.Series(strings, dtype=pl.String)
-        rows = np.minimum(self.words.search_sorted(sought).to_numpy(), len(self.words) - 1)
-        return np.where(
-            (self.words.gather(rows) == sought).to_numpy(), rows.astype(int), MISSING
-        ).tolist()
+        """The same for a list.
+
+        A short run never waits for a dictionary, and a long one gets one.
+        """
+        if len(strings) >= _FEW:
+            return self.find_column(pl.Series(strings, dtype=pl.String)).tolist()
+        self._searches += len(strings)
+        if self._searches * _SEARCH_COST >= len(self.words):
+            return [self._by_string.get(string, MISSING) for string in strings]
+        places = [min(bisect_left(self.words, s), len(self.words) - 1) for s in strings]
+        return [
+            row if self.words[row] == s else MISSING for row, s in zip(places, strings, strict=True)
+        ]
 
     def at(self, rows: Integers) -> list[str]:
-        if self._has_paid_for_dictionary(len(rows) * _SEARCH_COST // 10):
-            return self._strings[rows].tolist()
+        if len(rows) >= _FEW:
+            return self.words.gather(rows).to_list()
         return [self.words[row] for row in rows.tolist()]
 
     @cached_property
@@ -73,12 +71,14 @@ class WordIndex:
     def rows(self, words: "Words") -> Integers:
         """Each word's row, or MISSING. The rows of listed forms are remembered."""
         rows = self._row_of_form.take(words.ids, mode="clip")
-        new = (rows == _NOT_SEARCHED).nonzero()[0]
-        if len(new):
-            sought = words[new]
-            rows[new] = self.find(sought.strings())
-            listed = new[~sought.is_unlisted()]
-            self._row_of_form[words.ids[listed]] = rows[listed]
+        if not len(new := (rows == _NOT_SEARCHED).nonzero()[0]):
+            return rows
+        listed = new[words.ids[new] < listed_count()]
+        if len(listed) >= 10 * _FEW:
+            self._row_of_form[:-1] = self._by_hash.find(listed_forms()._hashes)
+            return self.rows(words)
+        rows[new] = self.find(words[new].strings())
+        self._row_of_form[words.ids[listed]] = rows[listed]
         return rows
 
 
@@ -121,8 +121,18 @@ class Words:
     @classmethod
     def written(cls, strings: pl.Series) -> "Words":
         """From words in any case and typography."""
-        values, positions = distinct(strings)
-        return cls.of(map(fold, values.to_list()))[positions]
+        if len(strings) < _FEW:
+            return cls.of(map(fold, strings.to_list()))
+        # Most are listed as they stand or in lower case, and only the rest become Python strings.
+        ids = listed_forms().find_column(strings)
+        others = (ids == MISSING).nonzero()[0]
+        values, positions = distinct(strings.gather(others))
+        found = listed_forms().find_column(values.str.to_lowercase())
+        rest = (found == MISSING).nonzero()[0]
+        folded = cls.of(map(fold, values.gather(rest).to_list()))
+        found[rest] = folded.ids
+        ids[others] = found[positions]
+        return cls(ids, folded.unlisted)
 
     def __len__(self) -> int:
         return len(self.ids)
