@@ -16,15 +16,19 @@ _FEW = 100  # below this, finding the distinct values costs more than it saves
 
 
 def distinct(strings: pl.Series) -> tuple[pl.Series, Integers]:
-    """Values to work on, of which few if any repeat, and each string's position among them.
-
-    Strings that share a slot of a table elect one of them, and those whose 64-bit hash differs
-    from its try again. That is several times as fast as `unique` and a cast to Enum.
-    """
-    own = np.arange(len(strings))
+    """Values to work on, of which few if any repeat, and each string's position among them."""
     if len(strings) < _FEW:
-        return strings, own
-    hashes = strings.hash().to_numpy().view(np.int64)
+        return strings, np.arange(len(strings))
+    chosen, positions = elect(strings.hash().to_numpy().view(np.int64))
+    return strings.gather(chosen), positions
+
+
+def elect(hashes: Integers) -> tuple[Integers, Integers]:
+    """Positions that stand for all the different hashes, and each hash's place among those.
+
+    Hashes that share a slot of a table elect one of them, and those that differ from it try again.
+    """
+    own = np.arange(len(hashes))
     elected, waiting, shift = own.copy(), own, 0
     while len(waiting) >= _FEW:
         size = 1 << len(waiting).bit_length()
@@ -36,9 +40,9 @@ def distinct(strings: pl.Series) -> tuple[pl.Series, Integers]:
         differs = (hashes[winner] != hashes).nonzero()[0]
         waiting, hashes, shift = waiting[differs], hashes[differs], shift + 11
     elected[waiting] = waiting
-    values = (elected == own).nonzero()[0]
-    own[values] = np.arange(len(values))
-    return strings.gather(values), own[elected]
+    chosen = (elected == own).nonzero()[0]
+    own[chosen] = np.arange(len(chosen))
+    return chosen, own[elected]
 
 
 def take(values: Floats, rows: Integers) -> Floats:

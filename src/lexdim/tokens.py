@@ -6,7 +6,7 @@ from typing import Final, Self
 import numpy as np
 import polars as pl
 
-from lexdim.arrays import Flags, Integers
+from lexdim.arrays import MISSING, Flags, Integers
 from lexdim.english.morphology import Mapping, are_quantifiers, convert
 from lexdim.english.words import Words
 
@@ -68,13 +68,13 @@ class Tokens:
         role: Integers,
         head: Integers,
         *,
-        corpus_lemma: pl.Series | None = None,
+        corpus_lemma: Words | None = None,
         weight: Integers | None = None,
         group: pl.Series | None = None,
     ) -> Self:
         """Add lemmas and degree, and take quantifiers and ordinals out of the adjectives.
 
-        A corpus's lemmas are used where not null, but a graded adjective always gets its plain
+        A corpus's lemmas are used where not MISSING, but a graded adjective always gets its plain
         form.
         """
         word_class, role, head = word_class.copy(), role.copy(), head.copy()
@@ -85,9 +85,7 @@ class Tokens:
 
         is_adjective = word_class == WordClass.ADJECTIVE
         is_given = (
-            np.zeros(len(form), bool)
-            if corpus_lemma is None
-            else corpus_lemma.is_not_null().to_numpy()
+            np.zeros(len(form), bool) if corpus_lemma is None else corpus_lemma.ids != MISSING
         )
         lemma = form
         for inflecting_class, mapping in INFLECTIONS.items():
@@ -99,7 +97,7 @@ class Tokens:
             given = np.flatnonzero(
                 is_given & ((is_adjective & ~graded) | (word_class == WordClass.NOUN))
             )
-            lemma = lemma.replace(given, Words.written(corpus_lemma.gather(given)))
+            lemma = lemma.replace(given, corpus_lemma[given])
             # The corpus may know a comparative that the table of forms does not.
             given = given[is_adjective[given] & (lemma.ids[given] != form.ids[given])]
             graded[given] = [

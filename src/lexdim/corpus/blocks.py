@@ -77,25 +77,25 @@ class Block:
     faults: Faults
 
     @contextmanager
-    def _decoding(self) -> Iterator[None]:
+    def decoding(self) -> Iterator[None]:
         try:
             yield
         except (UnicodeError, pl.exceptions.ComputeError) as error:
             raise self.source.undecodable(self.encoding) from error
 
     def text(self) -> str:
-        with self._decoding():
+        with self.decoding():
             return self.data.decode()
 
     def lines(self) -> pl.DataFrame:
         """Each `line`, with its `number` in the block."""
-        with self._decoding():
+        with self.decoding():
             return pl.read_lines(self.data, row_index_name="number")
 
     def cells(self, schema: Mapping[str, Any]) -> pl.DataFrame:
         """Each line's first cells, and its `number`. A missing or unreadable cell is null."""
         header = "\t".join(schema).encode() + b"\n"
-        with self._decoding():
+        with self.decoding():
             rows = pl.read_csv(
                 header + self.data,
                 separator="\t",
@@ -132,7 +132,8 @@ def _chunks(source: Source, raw: IO[bytes], encoding: str, start: int) -> Iterat
     if start:
         stream.seek(start)
     # Small reads, so that little is lost before the damage in a truncated archive.
-    chunks = iter(partial(getattr(stream, "read1", stream.read), _READ_BYTES), b"")
+    size = _READ_BYTES * (1 if source.compression or source.archive else 16)
+    chunks = iter(partial(getattr(stream, "read1", stream.read), size), b"")
     if codec(encoding) == "utf-8-sig":
         return chunks
     return (text.encode() for text in codecs.iterdecode(chunks, encoding))

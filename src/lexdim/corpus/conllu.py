@@ -2,47 +2,39 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 
-from lexdim.annotate.given import relations, tokens_from
+from lexdim.annotate.given import analyse, classes_of, has_counted_lemma, placed_lemmas, relations
+from lexdim.annotate.tagged_words import TaggedWords
 from lexdim.annotate.tagsets import best_tagset
+from lexdim.arrays import MISSING, Integers
 from lexdim.corpus.blocks import Block
+from lexdim.corpus.cells import Lines
 from lexdim.corpus.reader import Batch, BlockReader, CarriedField
 from lexdim.corpus.settings import Settings
 from lexdim.rates import EVERYTHING
 from lexdim.tokens import NO_HEAD
 
-_COLUMNS = (
-    "id",
-    "form",
-    "lemma",
-    "upos",
-    "xpos",
-    "feats",
-    "head",
-    "relation",
-    "deps",
-    "misc",
-    "extra",
-)
+_ID, _FORM, _LEMMA, _UPOS, _XPOS, _FEATS, _HEAD, _RELATION, _DEPS, _MISC = range(10)
+_RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.]\d+")
 
 
 @dataclass(frozen=True)
 class Conllu(BlockReader):
-    tag_column: str = "upos"
+    tag_column: int = _UPOS
     tagset: str = "ud"
 
     @classmethod
     def fitted(cls, settings: Settings, sample: list[str]) -> "Conllu | None":
         """The reader for this file, which uses the fifth column if the fourth is blank."""
         rows = [row for line in sample if len(row := line.split("\t")) == 10 and row[0].isdigit()]
-        if not rows or any(row[3] != "_" for row in rows):
+        if not rows or any(row[_UPOS] != "_" for row in rows):
             return cls(settings)
-        tagset, known = best_tagset(row[4] for row in rows)
-        return cls(settings, "xpos", settings.tagset or tagset) if known > 0.5 else None
+        tagset, known = best_tagset(row[_XPOS] for row in rows)
+        return cls(settings, _XPOS, settings.tagset or tagset) if known > 0.5 else None
 
     @property
     def name(self) -> str:
@@ -55,78 +47,74 @@ class Conllu(BlockReader):
     def read(self, blocks: Iterator[Block]) -> Iterator[Batch]:
         carried = CarriedField()
         for block in blocks:
-            cells = block.cells(dict.fromkeys(_COLUMNS, pl.String))
+            lines, groups = Lines(block), None
             if field := self.settings.group_field:
-                cells = cells.with_columns(group=carried.fill(block, _metadata(cells["id"], field)))
-            rows = _words(block, cells, self.tag_column)
-            if rows["parent"].has_nulls():  # some sentences have tags alone
-                is_parsed = pl.col("parent").is_not_null().all().over("sentence")
-                yield tokens_from(rows.filter(~is_parsed).drop("parent"), self.tagset), EVERYTHING
-                rows = rows.filter(is_parsed)
-            yield tokens_from(_linked(rows), self.tagset), EVERYTHING
+                groups = carried.fill(block, _metadata(block.lines()["line"], field))
+            for rows, place, head in _sentences(lines):
+                words = self._words(lines, rows, place, head)
+                yield (
+                    analyse(words if groups is None else replace(words, group=groups.gather(rows))),
+                    EVERYTHING,
+                )
+
+    def _words(
+        self, lines: Lines, rows: Integers, place: Integers, head: Integers | None
+    ) -> TaggedWords:
+        written = lines.column(_FORM, rows)
+        form = written.words()
+        word_class = classes_of(form, *lines.column(self.tag_column, rows).labels(), self.tagset)
+        counted = np.flatnonzero(has_counted_lemma(word_class))
+        lemma = lines.column(_LEMMA, rows[counted])
+        given = np.flatnonzero(~lemma.are("_") & (lemma.length > 0))
+        lemmas = placed_lemmas(len(rows), counted[given], lemma[given].words())
+
+        joins = written.are("-") & (place > 1) & (np.roll(place, -1) > 1)
+        hyphens = np.flatnonzero(joins)
+        cells = ((_XPOS, hyphens), (_MISC, hyphens - 1), (_MISC, hyphens))
+        joins[hyphens] = [
+            tag == "HYPH" or ("SpaceAfter=No" in before and "SpaceAfter=No" in after)
+            for tag, before, after in zip(
+                *(lines.column(n, rows[at]).strings() for n, at in cells), strict=True
+            )
+        ]
+        words = TaggedWords(form, word_class, lemmas, opens_sentence=place == 1, joins=joins)
+        if head is None:
+            return words
+        labels, label = lines.column(_RELATION, rows).labels()
+        parent = np.where(head > 0, np.arange(len(rows)) + head - place, NO_HEAD)
+        return replace(words, relation=relations(labels)[label], parent=parent)
 
 
 def _metadata(lines: pl.Series, field: str) -> pl.Series:
-    lines = lines.fill_null("")
     value = lines.str.extract(rf"(?i)^# *(?:meta::|newdoc )?{re.escape(field)} *= *(.*?)\s*$")
     return value.zip_with(value.is_not_null() | ~lines.str.starts_with("# newdoc"), pl.Series([""]))
 
 
-def _words(block: Block, cells: pl.DataFrame, tag_column: str) -> pl.DataFrame:
-    """The word lines of the sentences that are sound, with `parent` still a word's number."""
-    first = pl.col("id").fill_null("")
-    is_blank = (first.str.strip_chars_start() == "") & pl.col("form").is_null()
-    rows = cells.with_columns(
-        place=first.cast(pl.Int64, strict=False),
-        parent=pl.col("head").cast(pl.Int64, strict=False),
-        sentence=is_blank.cum_sum(),
-        is_whole=pl.col("misc").is_not_null() & pl.col("extra").is_null(),
-    ).drop("feats", "deps", "extra")
-    # Comments, range ids (1-2) and empty nodes (9.1) are not words.
-    others = rows.select("number", "id", "form", "is_whole").filter(rows["place"].is_null())
-    is_no_word = (
-        is_blank
-        | first.str.starts_with("#")
-        | (first.str.contains(r"^\d+[-.]\d+$") & pl.col("is_whole"))
-    )
-    is_word = np.ones(len(rows), bool)
-    is_word[others.filter(is_no_word)["number"].to_numpy()] = False
-    rows = _sound(block, rows.filter(is_word))
+def _sentences(lines: Lines) -> Iterator[tuple[Integers, Integers, Integers | None]]:
+    """The lines, ids and heads of the sound sentences' words: the parsed, and then any others."""
+    is_blank, is_comment = lines.are_blank_or_comments()
+    rows = np.flatnonzero(~is_blank & ~is_comment)
+    ids = lines.column(_ID, rows)
+    place, is_whole = ids.numbers(), lines.cell_counts[rows] == _MISC + 1
+    is_word, odd = np.ones(len(rows), bool), np.flatnonzero((place == MISSING) & is_whole)
+    is_word[odd] = [not _RANGE_OR_EMPTY_NODE.fullmatch(text) for text in ids[odd].strings()]
+    rows, place, is_whole = rows[is_word], place[is_word], is_whole[is_word]
 
-    place, is_glued = pl.col("place"), pl.col("misc").str.contains("SpaceAfter=No", literal=True)
-    is_hyphen = (pl.col("xpos") == "HYPH") | (is_glued & is_glued.shift(fill_value=False))
-    is_inside = (place > 1) & (place.shift(-1, fill_value=1) > 1)
-    return rows.select(
-        pl.col("^(place|parent|sentence|group)$"),
-        pl.col("form", "relation").fill_null("_"),
-        tag=pl.col(tag_column).fill_null("_"),
-        lemma=pl.when(pl.col("lemma") != "_").then("lemma"),
-        opens_sentence=place == 1,
-        joins=((pl.col("form") == "-") & is_hyphen & is_inside).fill_null(False),
-    )
-
-
-def _sound(block: Block, rows: pl.DataFrame) -> pl.DataFrame:
-    sentence, parent = rows["sentence"].to_numpy(), rows["parent"].fill_null(-1).to_numpy()
-    lengths = np.bincount(sentence)
+    sentence, heads = np.cumsum(is_blank)[rows], lines.column(_HEAD, rows)
+    lengths, head, lacks_head = np.bincount(sentence), heads.numbers(), heads.are("_")
     expected = np.arange(len(rows)) - (np.cumsum(lengths) - lengths)[sentence] + 1
-    has_head = rows["head"].ne_missing("_").to_numpy()
     faults = {
-        "a CoNLL-U word line needs ten columns, parted by tabs": ~rows["is_whole"].to_numpy(),
-        "the word ids do not run from 1 in order": rows["place"].fill_null(0).to_numpy()
-        != expected,
-        "the head is not a word of this sentence": has_head
-        & ((parent < 0) | (parent > lengths[sentence])),
+        "a CoNLL-U word line needs ten columns, parted by tabs": ~is_whole,
+        "the word ids do not run from 1 in order": place != expected,
+        "the head is not a word of this sentence": ~lacks_head
+        & ((head == MISSING) | (head > lengths[sentence])),
     }
-    is_sound = np.ones(len(lengths), bool)
+    is_sound, is_parsed = np.ones((2, len(lengths)), bool)
     for cause, is_bad in faults.items():
         bad = np.flatnonzero(is_bad & is_sound[sentence])
-        block.reject(rows["number"].gather(bad[np.diff(sentence[bad], prepend=-1) > 0]), cause)
+        lines.block.reject(rows[bad[np.diff(sentence[bad], prepend=-1) > 0]].tolist(), cause)
         is_sound[sentence[bad]] = False
-    return rows if is_sound.all() else rows.filter(is_sound[sentence])
-
-
-def _linked(rows: pl.DataFrame) -> pl.DataFrame:
-    head, place = rows["parent"].to_numpy(), rows["place"].to_numpy()
-    parent = np.where(head > 0, np.arange(len(rows)) + head - place, NO_HEAD)
-    return rows.with_columns(parent=parent, relation=relations(rows["relation"]))
+    is_parsed[sentence[lacks_head]] = False
+    for has_parse in (True, False):
+        if len(kept := np.flatnonzero((is_sound & (is_parsed == has_parse))[sentence])):
+            yield rows[kept], place[kept], head[kept] if has_parse else None

@@ -79,7 +79,11 @@ class _Meter:
 
 
 def _add_progress(path: Path, number: int, amount: int) -> None:
-    np.memmap(path, np.int64, "r+")[number] += amount
+    with path.open("r+b", buffering=0) as counters:
+        counters.seek(8 * number)
+        total = np.frombuffer(counters.read(8), np.int64) + amount
+        counters.seek(8 * number)
+        counters.write(total.tobytes())
 
 
 def _map(

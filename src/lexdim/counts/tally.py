@@ -6,6 +6,7 @@ from typing import Final
 import numpy as np
 import polars as pl
 
+from lexdim.annotate.given import has_counted_lemma
 from lexdim.arrays import Integers, distinct
 from lexdim.counts.counts import PAIR_SCHEMA, TALLIES, WORD_SCHEMA, Counts
 from lexdim.english.morphology import convert, guess
@@ -98,9 +99,7 @@ class Tally:
         ids[is_nameless] = self._unlisted[None]
         record(words, ids, _EVENT_CODES["occurrence"])
 
-        counted = np.flatnonzero(
-            (tokens.word_class == WordClass.NOUN) | (tokens.word_class == WordClass.ADJECTIVE)
-        )
+        counted = np.flatnonzero(has_counted_lemma(tokens.word_class))
         lemma = np.empty(len(tokens), np.int64)
         lemma[counted] = self._ids(tokens.lemma[counted])
         for event, positions in _lemma_events(tokens):
