@@ -166,31 +166,21 @@ def _build(path: Path) -> float:
 
 
 def formats(_: Path) -> None:
-    def megabytes(cpu: float) -> str:
-        return f"{inputs.FORMAT_BYTES / MILLION / cpu:.1f} MB/s"
-
-    peers = {
-        "CoNLL-U": (
-            inputs.conllu(),
-            "`conllu`",
-            "import conllu",
-            "for _ in conllu.parse_incr(open({!r})): pass",
-        ),
-        "BNC XML": (
-            inputs.bnc(),
-            "NLTK",
-            "import nltk; from nltk.corpus.reader.bnc import BNCCorpusReader",
-            "nltk.data.path.append({0!r})\nfor _ in BNCCorpusReader({0!r}, "
-            "'.*xml').tagged_sents(c5=True): pass",
-        ),
+    conllu = "`conllu`", "import conllu", "for _ in conllu.parse_incr(open({0!r})): pass"
+    nltk = (
+        "NLTK",
+        "import nltk; from nltk.corpus.reader.bnc import BNCCorpusReader as Reader",
+        "nltk.data.path.append({0!r})\nfor _ in Reader({0!r}, '.*xml').tagged_sents(c5=True): pass",
+    )
+    jobs = {
+        "CoNLL-U, real treebanks": (inputs.treebanks(), *conllu),
+        "CoNLL-U, few columns filled": (inputs.conllu(), *conllu),
+        "BNC XML": (inputs.bnc(), *nltk),
     }
-    for name, (path, peer, setup, statement) in peers.items():
+    for name, (path, peer, setup, statement) in jobs.items():
         ours, (theirs,) = _build(path), seconds(setup, statement.format(str(path)))
         report(
-            f"`lexdim.build()`, {name}",
-            megabytes(ours),
-            f"{peer}, {megabytes(theirs)}",
-            theirs / ours,
+            f"`lexdim.build()`, {name}", f"{ours:.2f} s", f"{peer}, {theirs:.1f} s", theirs / ours
         )
 
 

@@ -142,6 +142,15 @@ def conllu(size: int = FORMAT_BYTES) -> Path:
     )
 
 
+def treebanks() -> Path:
+    """The real treebanks, again and again."""
+    files = sorted((source_data() / "treebanks").glob("*/*.xz"))
+    texts = (lzma.decompress(file.read_bytes()).decode() for file in cycle(files))
+    return _made(
+        "treebanks.conllu", lambda path: path.write_text("".join(_up_to(FORMAT_BYTES, texts)))
+    )
+
+
 def bnc() -> Path:
     """A folder of files of the BNC's usual size."""
 

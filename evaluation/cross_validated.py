@@ -88,6 +88,11 @@ def nonliteral_alone() -> Iterator[Figure]:
         yield _on_test_adjectives(
             task, "the paper's model", table, by_paper.argmax(axis=1) == truth
         )
+        others = tuple(source for source in nonliteral.SHARES_ALONE if source != name)
+        by_itself = nonliteral.held_out_alone(others, TEST_FOLDS)[name]
+        yield _on_test_adjectives(
+            task, "trained on this list alone (not shipped)", table, (by_itself >= 0.5) == truth
+        )
         is_right = (nonliteral.held_out_alone((), range(FOLDS))[name] >= 0.5) == truth
         yield accuracy(
             task,

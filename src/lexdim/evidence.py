@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from lexdim import measures
-from lexdim.arrays import MISSING, Floats, Integers
+from lexdim.arrays import MISSING, Floats, Integers, distinct
 from lexdim.counts.counts import TALLIES
 from lexdim.counts.store import Stored, open_stored
 from lexdim.english.words import WordIndex, Words
@@ -83,10 +83,12 @@ class PairTable:
     """Pairs as rows of `adjectives` and `nouns`, each once, in order, whatever their groups."""
 
     def __init__(self, table: pl.DataFrame) -> None:
-        runs, nouns = table["adjective"].rle().struct.unnest(), table["noun"].unique().sort()
+        runs = table["adjective"].rle().struct.unnest()
+        values, noun = distinct(table["noun"])
+        nouns = values.unique().sort()
         self.adjectives, self.nouns = WordIndex(runs["value"]), WordIndex(nouns)
-        adjective = np.repeat(np.arange(len(runs)), runs["len"].to_numpy())
-        keys = adjective * len(nouns) + table["noun"].cast(pl.Enum(nouns)).to_physical().to_numpy()
+        keys = np.repeat(np.arange(len(runs)) * len(nouns), runs["len"].to_numpy())
+        keys += self.nouns.find_column(values).take(noun)
         firsts = np.flatnonzero(np.diff(keys, prepend=-1))
         self._keys = keys[firsts]
         self.count: Integers = np.add.reduceat(table["count"].to_numpy(), firsts)
@@ -122,7 +124,7 @@ class Evidence:
             norms,
             group,
         )
-        self._pairs = _OnDemand(stored.pairs, "adjective", PairTable)
+        self._pairs = _OnDemand(stored.pairs.drop("group"), "adjective", PairTable)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Workers get the tables, and make their own indexes."""

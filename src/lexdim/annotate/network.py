@@ -53,6 +53,9 @@ _CLASSES = np.arange(len(WordClass.NAMES), dtype=np.uint16)[:, None]
 
 class Network:
     def __init__(self) -> None:
+        # Once glibc has freed a block this large, it keeps every batch's arrays for the next one,
+        # and does not fetch fresh pages each time.
+        np.empty(32_000_000, np.uint8)
         keys, words, self._affixes, shapes = (
             np.load(FOLDER / f"{name}.npy") for name in ("keys", "words", "affixes", "shapes")
         )

@@ -93,7 +93,9 @@ def _check(counts: Counts, inputs: list[Input], settings: Settings, faults: Faul
     if not counts.rows and not all(isinstance(entry.reader, NgramReader) for entry in inputs):
         raise LexdimError(f"There are no words to count in {names}.")
     if not counts.rows:
-        raise LexdimError(f"{names} has no tagged n-grams of the kinds that lexdim counts.")
+        raise LexdimError(
+            f"{names}, read as {inputs[0].reader.name}, has no tagged n-grams that this set counts."
+        )
     if (
         settings.group_by
         and counts.words["group"].is_null().all()

@@ -30,7 +30,7 @@ def foreign_evidence(words: Words, starts: Integers) -> Integers:
     rows = np.minimum(words.ids, listed_count())
     if len(unlisted := words.unlisted_positions()):
         rows[unlisted] += np.array([_kind(word) for word in words[unlisted].strings()])
-    return np.add.reduceat(_table().take(rows, axis=0), starts, dtype=np.int32)
+    return np.add.reduceat(_table().take(rows, axis=0).astype(np.int32), starts)
 
 
 def _kind(word: str) -> int:

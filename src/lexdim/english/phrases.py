@@ -1,23 +1,24 @@
 """Finding phrases of two or three words in a sorted column."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from lexdim.arrays import MISSING, Integers
 from lexdim.english.morphology import british, convert
 from lexdim.english.words import WordIndex, Words, form_property, listed_count
+from lexdim.hashing import KeyIndex, Keys
 
 _ID_BITS = 20
 _FEW_PHRASES = 50  # so few are cheaper to spell out than a filter is to make
 
 
-def _keys(first: Words, second: Words) -> Integers:
+def _keys(first: Words, second: Words) -> Keys:
     """Equal for both spellings of two words. All unlisted words are alike."""
     ids = [np.minimum(words.ids, listed_count()) for words in (first, second)]
     spelled = [part + form_property("spelling")[part] for part in ids]
-    return spelled[0].astype(np.int64) << _ID_BITS | spelled[1]
+    return ((spelled[0].astype(np.int64) + 1) << _ID_BITS | spelled[1]).view(np.uint64)
 
 
 class PhraseIndex:
@@ -27,33 +28,37 @@ class PhraseIndex:
         self._index, self._sought = index, 0
 
     @cached_property
-    def _endings(self) -> Integers:
+    def _endings(self) -> KeyIndex:
         phrases = self._index.words.filter(self._index.words.str.contains(" ", literal=True))
         words = phrases.str.split(" ")
         keys = _keys(*(Words.written(words.list.get(place)) for place in (-2, -1)))
-        return np.append(np.unique(keys), np.iinfo(np.int64).max)
+        return KeyIndex(np.unique(keys))
 
     def _could_end(self, first: Words, second: Words) -> Integers:
         """The positions at which these two words may end a phrase."""
         self._sought += len(first)
         if self._sought <= _FEW_PHRASES:
             return np.arange(len(first))
-        keys = _keys(first, second)
-        return (self._endings[self._endings.searchsorted(keys)] == keys).nonzero()[0]
+        return (self._endings.find(_keys(first, second)) != MISSING).nonzero()[0]
 
     def rows(self, parts: Sequence[Words], last_lemma: Words) -> Integers:
         """Each phrase's row: as written, else with its last word's lemma, else respelled."""
         rows = np.full(len(last_lemma), MISSING)
-        for last in (parts[-1], last_lemma):
+        for last, is_new in ((parts[-1], True), (last_lemma, last_lemma.ids != parts[-1].ids)):
             at = self._could_end(parts[-2], last)
-            for respell in (None, lambda words: convert(words, "spelling"), british):
-                if not len(at := at[rows[at] == MISSING]):
-                    break
-                columns = [
-                    (respell(words[at]) if respell else words[at]).strings()
-                    for words in (*parts[:-1], last)
-                ]
-                rows[at] = self._index.find(
-                    [" ".join(phrase) for phrase in zip(*columns, strict=True)]
+            at = at[((rows == MISSING) & is_new)[at]]
+            written = [words[at] for words in (*parts[:-1], last)]
+            self._fill(rows, at, written)
+            for respell in (partial(convert, mapping="spelling"), british) if len(at) else ():
+                respelled = [respell(words) for words in written]
+                differs = np.any(
+                    [a.ids != b.ids for a, b in zip(written, respelled, strict=True)], axis=0
                 )
+                new = (differs & (rows[at] == MISSING)).nonzero()[0]
+                self._fill(rows, at[new], [words[new] for words in respelled])
         return rows
+
+    def _fill(self, rows: Integers, at: Integers, parts: list[Words]) -> None:
+        if len(at):
+            phrases = zip(*(words.strings() for words in parts), strict=True)
+            rows[at] = self._index.find(list(map(" ".join, phrases)))

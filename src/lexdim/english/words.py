@@ -7,6 +7,7 @@ from functools import cache, cached_property
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from lexdim.arrays import MISSING, Flags, Integers, distinct
 from lexdim.english.folding import fold
@@ -17,8 +18,17 @@ from lexdim.resources import DATA
 FORMS_FILE = DATA / "english" / "forms.parquet"
 
 _NOT_SEARCHED = -2
-_FEW = 50  # words; fewer are not worth a call to Polars
+_FEW = 32  # words; fewer are not worth an operation on arrays
 _SEARCH_COST = 20  # of a binary search, in words put into a dictionary
+
+
+def _hashes(strings: Sequence[str]) -> Keys:
+    return np.fromiter(map(hash, strings), np.int64, len(strings)).view(np.uint64)
+
+
+@cache
+def _form_hashes() -> Keys:
+    return _hashes(listed_forms().at(np.arange(listed_count())))
 
 
 class WordIndex:
@@ -29,28 +39,32 @@ class WordIndex:
         self._searches = 0
 
     @cached_property
-    def _hashes(self) -> Keys:
-        return self.words.hash().to_numpy()
-
-    @cached_property
-    def _by_hash(self) -> KeyIndex:
-        return KeyIndex(self._hashes)
+    def _strings(self) -> NDArray[np.object_]:
+        return self.words.to_numpy()
 
     @cached_property
     def _by_string(self) -> dict[str, int]:
-        return dict(zip(self.words.to_list(), range(len(self.words)), strict=True))
+        return dict(zip(self._strings.tolist(), range(len(self.words)), strict=True))
+
+    @cached_property
+    def _by_hash(self) -> KeyIndex:
+        return KeyIndex(_hashes(self.words.to_list()))
+
+    @cached_property
+    def _by_column_hash(self) -> KeyIndex:
+        return KeyIndex(self.words.hash().to_numpy())
 
     def find_column(self, strings: pl.Series) -> Integers:
         """Each string's row, or MISSING."""
-        return self._by_hash.find(strings.hash().to_numpy())
+        return self._by_column_hash.find(strings.hash().to_numpy())
 
     def find(self, strings: Sequence[str]) -> list[int]:
         """The same for a list.
 
-        A short run never waits for a dictionary, and a long one gets one.
+        A short run builds no table, and a long one gets what it pays for.
         """
         if len(strings) >= _FEW:
-            return self.find_column(pl.Series(strings, dtype=pl.String)).tolist()
+            return self._by_hash.find(_hashes(strings)).tolist()
         self._searches += len(strings)
         if self._searches * _SEARCH_COST >= len(self.words):
             return [self._by_string.get(string, MISSING) for string in strings]
@@ -59,9 +73,14 @@ class WordIndex:
             row if self.words[row] == s else MISSING for row, s in zip(places, strings, strict=True)
         ]
 
+    def __contains__(self, string: str) -> bool:
+        if self._searches * _SEARCH_COST >= len(self.words):
+            return string in self._by_string
+        return self.find([string]) != [MISSING]
+
     def at(self, rows: Integers) -> list[str]:
         if len(rows) >= _FEW:
-            return self.words.gather(rows).to_list()
+            return self._strings[rows].tolist()
         return [self.words[row] for row in rows.tolist()]
 
     @cached_property
@@ -75,7 +94,7 @@ class WordIndex:
             return rows
         listed = new[words.ids[new] < listed_count()]
         if len(listed) >= 10 * _FEW:
-            self._row_of_form[:-1] = self._by_hash.find(listed_forms()._hashes)
+            self._row_of_form[:-1] = self._by_hash.find(_form_hashes())
             return self.rows(words)
         rows[new] = self.find(words[new].strings())
         self._row_of_form[words.ids[listed]] = rows[listed]

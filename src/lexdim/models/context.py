@@ -7,7 +7,7 @@ import numpy as np
 from lexdim.arrays import Flags, Floats, ratio
 from lexdim.english.morphology import convert
 from lexdim.models.pair_features import in_steps
-from lexdim.models.word_table import VECTOR_STEPS, vectors_at, word_index, word_values
+from lexdim.models.word_table import VECTOR_STEPS, leading_dimensions, word_index, word_values
 from lexdim.tokens import Tokens, WordClass
 
 REACH: Final = 6  # content words on each side of the adjective
@@ -29,13 +29,11 @@ def context_features(tokens: Tokens, opens_sentence: Flags) -> Floats:
     others = np.where(is_other, rows[near], -1)
     known = (others >= 0).sum(axis=1)
 
-    topic = (
-        vectors_at(others.T, TOPIC_DIMENSIONS).sum(axis=0)
-        / np.sqrt(known + 1)[:, None]
-        / VECTOR_STEPS
-    )
+    vectors = leading_dimensions(TOPIC_DIMENSIONS)
+    summed = vectors.take(others.T, axis=0).sum(axis=0, dtype=np.int16)
+    topic = summed / np.sqrt(known + 1)[:, None] / VECTOR_STEPS
     fits = [
-        (topic * vectors_at(rows[word], TOPIC_DIMENSIONS)).sum(axis=1) / (20 * VECTOR_STEPS)
+        (topic * vectors.take(rows[word], axis=0)).sum(axis=1) / (20 * VECTOR_STEPS)
         for word in (adjective, noun)
     ]
     concreteness = ratio(np.nansum(word_values("concreteness")[others], axis=1), known)

@@ -38,7 +38,7 @@ def weights(name: str) -> dict[str, Any]:
 
 @lru_cache(maxsize=1 << 16)
 def derivation_of(word: str) -> Derivation | None:
-    return derive(word, lambda part: word_index().find([part]) != [MISSING])
+    return derive(word, word_index().__contains__)
 
 
 def own_rows(words: Words, *to_lemma: Mapping | Words) -> Integers:
@@ -64,10 +64,17 @@ def _vectors() -> tuple[Integers, Integers]:
     )
 
 
-def vectors_at(rows: Integers, dimensions: int | None = None) -> Floats:
+def vectors_at(rows: Integers) -> Floats:
     """Whole numbers, with the leading dimensions first, and zeros for MISSING."""
     table, vector_rows = _vectors()
-    return table[vector_rows[rows], :dimensions].astype(np.float32)
+    return table.take(vector_rows.take(rows), axis=0).astype(np.float32)
+
+
+@cache
+def leading_dimensions(count: int) -> Integers:
+    """The start of each row's vector, in a table small enough for the cache."""
+    table, vector_rows = _vectors()
+    return np.ascontiguousarray(table[:, :count]).take(vector_rows, axis=0)
 
 
 def vectors_of(words: Words) -> Floats:
