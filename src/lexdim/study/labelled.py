@@ -85,7 +85,7 @@ def _from_table(table: Table, label: str | None, source: Source | None) -> pl.Da
     rows = table.whole()
     pairs, used = _pairs_in(table, rows)
     others = [column for column in table.columns if column not in used]
-    if not others and source:
+    if not others and source and not label:
         labels = pl.DataFrame({"label": [_label_from_name(source)] * len(pairs)})
     else:
         columns = [named_column(table, label)] if label else _label_columns(table, others)
