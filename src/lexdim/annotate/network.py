@@ -4,6 +4,7 @@ Three convolutions class every token. A larger stage then settles each possible 
 the states around it. Both work in integers, so no result depends on how text is batched.
 """
 
+import os
 from functools import cache
 from typing import Any, Final
 
@@ -142,8 +143,11 @@ def _settle(
 
 
 def _session(name: str) -> Any:
+    # Unless told before it loads, ONNX Runtime saves a device id and reports to Microsoft.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime  # here, because looking up words and pairs does not need it
 
+    onnxruntime.disable_telemetry_events()  # for Windows, and for a program that loaded it first
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # processes scale better than its threads
     return onnxruntime.InferenceSession(FOLDER / f"{name}.onnx", options, ["CPUExecutionProvider"])
