@@ -1,5 +1,6 @@
 """Array types, and the few operations between NumPy and Polars that every stage needs."""
 
+from collections.abc import Sequence
 from typing import Any, Final
 
 import numpy as np
@@ -56,6 +57,13 @@ def take(values: Floats, rows: Integers) -> Floats:
 def column_at(column: pl.Series, rows: Integers) -> pl.Series:
     """The values at these rows, and null for MISSING."""
     return column.extend_constant(None, 1).gather(rows)
+
+
+def likeliest(labels: Sequence[str], probabilities: Floats) -> tuple[pl.Series, Floats]:
+    """Each row's most probable label and its probability. A row of NaN gets null."""
+    highest = probabilities.max(axis=1)
+    best = np.where(np.isnan(highest), MISSING, probabilities.argmax(axis=1))
+    return column_at(pl.Series(labels), best), highest
 
 
 def ratio(numerator: Floats | Integers, denominator: Floats | Integers) -> Floats:

@@ -51,6 +51,12 @@ def attach(table: Frame, results: pl.DataFrame) -> Frame:
     return joined
 
 
+def no_group_column(by: str, table: pl.DataFrame) -> LexdimError:
+    return LexdimError(
+        f"There is no column {by!r} to group by. The columns are {listing(table.columns, 40)}."
+    )
+
+
 def summarize(table: pl.DataFrame, by: str, columns: Sequence[str] | None = None) -> pl.DataFrame:
     """Each group's rows, and the mean of each numeric column with its 95% t interval.
 
@@ -59,9 +65,7 @@ def summarize(table: pl.DataFrame, by: str, columns: Sequence[str] | None = None
     from scipy.special import stdtrit
 
     if by not in table.columns:
-        raise LexdimError(
-            f"There is no column {by!r} to group by. The columns are {listing(table.columns, 40)}."
-        )
+        raise no_group_column(by, table)
     numeric = [
         c
         for c in columns or table.columns

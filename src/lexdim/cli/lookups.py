@@ -12,8 +12,8 @@ import polars as pl
 
 from lexdim.cli.batches import Batch, Input
 from lexdim.cli.output import first_rows, is_read_by_eye, show_table, write_table
-from lexdim.errors import LexdimError, listing
-from lexdim.frames import free_names, summarize
+from lexdim.errors import LexdimError
+from lexdim.frames import free_names, no_group_column, summarize
 from lexdim.lexicon import Lexicon
 from lexdim.progress import progress_bar
 from lexdim.tables.layout import plain_name
@@ -120,10 +120,7 @@ class Lookup:
                 name for name in table.columns if plain_name(name) == plain_name(by)
             ]
             if not names:
-                raise LexdimError(
-                    f"There is no column {by!r} to group by. The columns are "
-                    f"{listing(table.columns, 40)}."
-                )
+                raise no_group_column(by, table)
             kept = [
                 names[0],
                 *(name for name in ours if table[name].dtype.is_numeric() and name != names[0]),

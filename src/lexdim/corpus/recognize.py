@@ -60,7 +60,7 @@ def sample_text(source: Source, encoding: str) -> str:
     with source.open_raw() as raw:
         stream = source.decompress(raw)
         try:
-            while len(data) < _SAMPLE_BYTES and (more := stream.read(min(4096, _SAMPLE_BYTES))):
+            while len(data) < _SAMPLE_BYTES and (more := stream.read(4096)):
                 data += more
         except DAMAGE:
             data = data.rpartition(b"\n")[0]

@@ -5,7 +5,7 @@ from typing import Final
 import numpy as np
 import polars as pl
 
-from lexdim.arrays import MISSING, Floats, column_at
+from lexdim.arrays import Floats, likeliest
 from lexdim.models.pair_features import PairFeatures
 from lexdim.models.word_table import weights, word_values
 
@@ -29,7 +29,5 @@ def classify(features: PairFeatures, nonliteral: Floats) -> tuple[pl.Series, Flo
     probabilities = combine(
         of_adjective[features.pairs.adjective], nonliteral, weights("modification")["line"]
     )
-    highest = probabilities.max(axis=1).round(3)
-    return column_at(
-        pl.Series(CLASSES), np.where(np.isnan(highest), MISSING, probabilities.argmax(axis=1))
-    ), highest
+    kind, highest = likeliest(CLASSES, probabilities)
+    return kind, highest.round(3)

@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Any, Final
 
 import numpy as np
-import polars as pl
 
-from lexdim.arrays import MISSING, Floats, column_at
+from lexdim.arrays import Floats, likeliest
 from lexdim.atomic import new_file, resolved
 from lexdim.errors import LexdimError
 from lexdim.evidence import Evidence
@@ -57,12 +56,8 @@ class TrainedModel:
 
     def columns(self, evidence: Evidence, pairs: Pairs) -> dict[str, Any]:
         probabilities = self.probabilities(evidence, pairs)
-        highest = probabilities.max(axis=1)
-        best = np.where(np.isnan(highest), MISSING, probabilities.argmax(axis=1))
-        columns = {
-            "model_label": column_at(pl.Series(self.classes), best),
-            "model_probability": highest,
-        }
+        label, highest = likeliest(self.classes, probabilities)
+        columns = {"model_label": label, "model_probability": highest}
         return columns | {f"p_{name}": probabilities[:, i] for i, name in enumerate(self.classes)}
 
     def to_json(self) -> str:

@@ -15,11 +15,11 @@ from lexdim.tables.layout import SAMPLE_ROWS, Wanted, find_delimiter, find_heade
 from lexdim.tables.table import (
     BATCH_CHARACTERS,
     BATCH_ROWS,
-    MOST_COLUMNS,
     Advance,
     OnFault,
     Rows,
     Table,
+    check_width,
     default_names,
 )
 
@@ -42,10 +42,7 @@ def read_delimited(
     first, has_header = find_header(rows, wanted)
     if not any(map(any, rows)):
         raise LexdimError(f"{source.name} is empty.")
-    if len(rows[first]) > MOST_COLUMNS:
-        raise LexdimError(
-            f"{source.name} has {len(rows[first]):,} columns, and the limit is {MOST_COLUMNS:,}."
-        )
+    check_width(source.name, len(rows[first]))
     names = unique_names(rows[first]) if has_header else default_names(len(rows[first]))
     batches = _batches(
         source, encoding, delimiter, quoting, first + has_header, names, advance, on_fault

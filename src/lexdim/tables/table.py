@@ -33,10 +33,7 @@ class Table:
         self._first, self._rest = next(batches), batches
         self.sample = self._first.frame
         self.columns = self.sample.columns
-        if len(self.columns) > MOST_COLUMNS:
-            raise LexdimError(
-                f"{name} has {len(self.columns):,} columns, and the limit is {MOST_COLUMNS:,}."
-            )
+        check_width(name, len(self.columns))
 
     @classmethod
     def of(cls, name: str, frame: pl.DataFrame, *, has_header: bool = True) -> "Table":
@@ -59,6 +56,11 @@ class Table:
         """Fail at the first row that is not sound. Its value replaces `{}` in the cause."""
         if len(bad := (~is_sound.fill_null(False)).arg_true()):
             self.fail(int(rows.lines[bad[0]]), cause.replace("{}", repr(values[bad[0]])[:60]))
+
+
+def check_width(name: str, columns: int) -> None:
+    if columns > MOST_COLUMNS:
+        raise LexdimError(f"{name} has {columns:,} columns, and the limit is {MOST_COLUMNS:,}.")
 
 
 def default_names(width: int) -> list[str]:

@@ -10,10 +10,10 @@ from typing import Any, Final
 import polars as pl
 
 from lexdim.errors import LexdimError
+from lexdim.tables.table import MOST_COLUMNS
 from lexdim.tables.typed import ABOUT_SHEET
 
 MOST_ROWS: Final = 1_048_575  # below the header
-MOST_COLUMNS: Final = 16_384
 LONGEST_CELL: Final = 32_767
 _DIGITS = 15  # Excel keeps no more, so a longer id is written as text
 
