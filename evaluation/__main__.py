@@ -10,7 +10,7 @@ from pathlib import Path
 import polars as pl
 
 from evaluation.figures import SHIPPED
-from lexdim.results import table_text
+from lexdim.base.results import table_text
 
 RECORDED = Path(__file__).with_name("recorded.json")
 TOLERANCE = 0.005  # refitting on another processor moves a figure about this much

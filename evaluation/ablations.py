@@ -9,11 +9,12 @@ from evaluation import cross_validated, held_out
 from evaluation.figures import Figure, pearson
 from lexdim.english.morphology import lemmas
 from lexdim.english.words import Words
-from lexdim.evidence import default_evidence
+from lexdim.lexicon.evidence import default_evidence
 from lexdim.models.nonliteral import probability, without
 from lexdim.models.order import form_features
 from lexdim.models.phrases import estimate
 from training import judgements
+from training.folders import MODELS
 from training.models import concreteness, nonliteral, order, phrases
 from training.models.encoders import vocabulary
 from training.models.running_text import vua_pairs
@@ -62,7 +63,7 @@ def phrase_concreteness() -> Iterator[Figure]:
     training = judgements.rated_phrases().filter(pl.col("fold") != judgements.TEST_FOLD)
     for name in ("vectors", "corpus", "Lancaster norms"):
         network = phrases.fit(training, leave_out=_PAIR_GROUPS[name])
-        predicted = estimate(network, without(features, *_PAIR_GROUPS[name]))
+        predicted = estimate(MODELS.table, network, without(features, *_PAIR_GROUPS[name]))
         yield pearson(held_out.PHRASE_CONCRETENESS, f"without {name}", predicted, test["rating"])
 
 

@@ -8,8 +8,8 @@ from textblob import TextBlob
 
 import lexdim
 from evaluation.figures import SHIPPED, Figure, accuracy, pearson
+from lexdim.lexicon.rates import FEATURES
 from lexdim.models.modification import CLASSES, combine
-from lexdim.rates import FEATURES
 from lexdim.study import PairFeatures
 from lexdim.study.classifying import held_out_probabilities
 from training import judgements

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexdim.intervals import clustered_mean, correlation
+from lexdim.base.intervals import clustered_mean, correlation
 from training.folders import SEED
 
 SHIPPED = "lexdim"

@@ -8,18 +8,17 @@ from scipy.stats import rankdata
 
 import lexdim
 from evaluation.figures import SHIPPED, Figure, accuracy, pearson, resampled
+from lexdim.analysis.pairs import written_pairs
 from lexdim.english.morphology import are_quantifiers
 from lexdim.english.words import Words
-from lexdim.evidence import default_evidence
-from lexdim.lookup.pairs import written_pairs
+from lexdim.lexicon.evidence import default_evidence
+from lexdim.lexicon.norms import Norms, default_norms
 from lexdim.models import concreteness, order, phrases
 from lexdim.models.nonliteral import THRESHOLD_IN_CONTEXT
-from lexdim.models.pair_features import PairFeatures
-from lexdim.models.pair_network import shipped
-from lexdim.models.word_table import derivation_of, own_rows, word_values
-from lexdim.norms import Norms, default_norms
+from lexdim.models.pair_inputs import PairInputs
 from lexdim.study import train
 from training import judgements
+from training.folders import MODELS
 from training.judgements import TEST_FOLD
 
 WORD_CONCRETENESS = "Word concreteness, r"
@@ -38,16 +37,16 @@ def held_out_words() -> pl.DataFrame:
 def word_concreteness() -> Iterator[Figure]:
     test = held_out_words()
     words = Words.of(test["word"])
-    estimates = word_values("concreteness")[own_rows(words)]
+    estimates = MODELS.table.values("concreteness")[MODELS.table.own_rows(words)]
     # A word outside the table goes by its parts, and here only by parts with a rating to learn
     # from.
     norms = Norms(
         "training", default_norms().table.join(test, "word", "anti", maintain_order="left")
     )
     for row, word in enumerate(words.strings()):
-        parts = derivation_of(word) if np.isnan(estimates[row]) else None
+        parts = MODELS.table.derivation_of(word) if np.isnan(estimates[row]) else None
         if parts and not np.isnan(default_norms().rate(Words.of(parts[1:]))).any():
-            estimates[row] = concreteness.from_parts([word], norms)[0]
+            estimates[row] = concreteness.from_parts(MODELS.table, [word], norms)[0]
     yield pearson(WORD_CONCRETENESS, SHIPPED, estimates, test["rating"])
 
     others = judgements.glasgow()
@@ -61,15 +60,18 @@ def word_concreteness() -> Iterator[Figure]:
     )
 
 
-def held_out_phrases() -> tuple[pl.DataFrame, PairFeatures]:
+def held_out_phrases() -> tuple[pl.DataFrame, PairInputs]:
     test = judgements.rated_phrases().filter(fold=TEST_FOLD, is_pair=True)
-    return test, PairFeatures.of(default_evidence(), written_pairs(test)[0])
+    return test, PairInputs.of(MODELS.table, default_evidence(), written_pairs(test)[0])
 
 
 def phrase_concreteness() -> Iterator[Figure]:
     test, features = held_out_phrases()
     yield pearson(
-        PHRASE_CONCRETENESS, SHIPPED, phrases.estimate(shipped("phrases"), features), test["rating"]
+        PHRASE_CONCRETENESS,
+        SHIPPED,
+        phrases.estimate(MODELS.table, MODELS.pair_network("phrases"), features),
+        test["rating"],
     )
     yield pearson(PHRASE_CONCRETENESS, "the noun's rating", features.ratings[:, 1], test["rating"])
 
@@ -133,7 +135,7 @@ def order_accuracy(
     if attested:
         margin = (
             order.comes_first(
-                *(Words.written(triples[name]) for name in ("first", "second")), margin
+                MODELS, *(Words.written(triples[name]) for name in ("first", "second")), margin
             )
             - 0.5
         )
@@ -141,7 +143,7 @@ def order_accuracy(
 
 
 def shipped_earliness(words: pl.Series) -> np.ndarray:
-    return order.earliness(default_evidence(), Words.written(words))
+    return order.earliness(MODELS, default_evidence(), Words.written(words))
 
 
 def adjective_order() -> Iterator[Figure]:

@@ -66,4 +66,4 @@ def command(monkeypatch, capsys):
 def tiny_blocks(monkeypatch):
     """So that a small file has many blocks and shards."""
     monkeypatch.setattr(blocks, "BLOCK_BYTES", 700)
-    monkeypatch.setattr("lexdim.counts.shards.LARGEST_SHARD", 3000)
+    monkeypatch.setattr("lexdim.corpus.build.shards.LARGEST_SHARD", 3000)

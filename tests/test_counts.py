@@ -25,7 +25,7 @@ from treebank import (
 import lexdim
 from lexdim.annotate import annotator
 from lexdim.corpus import blocks
-from lexdim.files import one_source
+from lexdim.io.files import one_source
 
 
 @settings(max_examples=20)
@@ -86,14 +86,15 @@ def test_batches_and_shards_change_nothing(monkeypatch, seed, batch, block, sepa
     whole = tables_of(lexdim.build(write("a.txt", text), workers=1))
     with monkeypatch.context() as patch:
         patch.setattr(
-            "lexdim.corpus.prose.annotate", partial(annotator.annotate, batch_characters=batch)
+            "lexdim.corpus.formats.prose.annotate",
+            partial(annotator.annotate, batch_characters=batch),
         )
         patch.setattr(annotator, "LOOKAHEAD", 100)
         patch.setattr(blocks, "BLOCK_BYTES", block)
         patch.setattr(blocks, "_READ_BYTES", 97)
-        patch.setattr("lexdim.counts.shards.LARGEST_SHARD", 2 * block)
-        patch.setattr("lexdim.counts.tally._FEWEST_TO_SUM", 10)
-        patch.setattr("lexdim.counts.counts._FEWEST_TO_ADD", 10)
+        patch.setattr("lexdim.corpus.build.shards.LARGEST_SHARD", 2 * block)
+        patch.setattr("lexdim.lexicon.tally._FEWEST_TO_SUM", 10)
+        patch.setattr("lexdim.lexicon.counts._FEWEST_TO_ADD", 10)
         assert tables_of(lexdim.build("a.txt", workers=1)) == whole
 
 

@@ -2,13 +2,15 @@
 
 import os
 import re
+import runpy
 import shlex
 import shutil
+from itertools import chain
 from pathlib import Path
 
 import pytest
 
-import lexdim
+from lexdim.analysis.columns import COLUMNS, OCCASIONAL
 
 ROOT = Path(__file__).parent.parent
 PAGES = [
@@ -37,17 +39,12 @@ def test_the_commands_run(page, command):
         assert len(names["stimuli"]) >= 20
 
 
-def test_every_column_is_defined():
+def test_the_reference_is_the_declaration():
+    script = runpy.run_path(str(ROOT / "docs" / "update_columns.py"))
     reference = (ROOT / "docs" / "columns.md").read_text(encoding="utf-8")
-    tables = (
-        lexdim.words("a"),
-        lexdim.find("a red door"),
-        lexdim.score("a"),
-        lexdim.score("a", per_token=True),
-    )
-    assert [
-        name for table in tables for name in table.columns if f"`{name}`" not in reference
-    ] == []
+    assert reference == script["updated"](reference), "Run: python docs/update_columns.py"
+    for column in chain(OCCASIONAL, *COLUMNS.values()):
+        assert f"| `{column.name}` | {column.scale} | {column.definition} |" in reference
 
 
 def test_links_lead_somewhere():

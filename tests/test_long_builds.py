@@ -15,12 +15,12 @@ from treebank import bnc, conllu, pair_counts, tables_of, treebank, write
 
 import lexdim
 from lexdim import LexdimError, LexdimWarning
-from lexdim.counts import running
+from lexdim.corpus.build import running
 
 # Counts three shards, and then dies as a killed job does.
 KILLED_BUILD = """
 import os, signal, lexdim
-from lexdim.counts.checkpoints import Checkpoints
+from lexdim.corpus.build.checkpoints import Checkpoints
 save = Checkpoints.save
 def save_and_die(self, *shard):
     save(self, *shard)

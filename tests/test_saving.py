@@ -12,8 +12,8 @@ from treebank import conllu, prose, tables_of, treebank, write
 
 import lexdim
 from lexdim import LexdimError
-from lexdim.counts.store import Stored
-from lexdim.evidence import Evidence, default_evidence
+from lexdim.lexicon.evidence import Evidence, default_evidence
+from lexdim.lexicon.store import Stored
 
 
 @pytest.fixture

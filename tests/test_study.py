@@ -17,7 +17,7 @@ from treebank import conllu, treebank, write
 
 import lexdim
 from lexdim import LexdimError
-from lexdim.intervals import wilson
+from lexdim.base.intervals import wilson
 from lexdim.study import PairFeatures, compare, evaluate, replicate, train
 from lexdim.study.labelled import read_mpqa, read_pairs
 

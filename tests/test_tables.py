@@ -17,7 +17,7 @@ from treebank import write
 
 import lexdim
 from lexdim import LexdimError
-from lexdim.tables import delimited, workbooks
+from lexdim.io.tables import delimited, workbooks
 
 ROWS = [
     ("007", "1.50", "A lovely, quiet room with a view."),
@@ -215,7 +215,11 @@ def test_results_carry_their_versions(command):
         command("words", "dog", "-o", f"out.{ending}")
     facts = lexdim.info().provenance
     assert json.loads(pl.read_parquet_metadata("out.parquet")["lexdim"]) == facts
-    assert dict(openpyxl.load_workbook("out.xlsx")["About lexdim"].values) == facts
+    about = list(openpyxl.load_workbook("out.xlsx")["About lexdim"].values)
+    assert dict(about[: len(facts)]) == facts
+    codebook = dict(about[len(facts) + 1 :])
+    assert list(codebook) == lexdim.words("dog").columns
+    assert "1 to 5" in codebook["concreteness"]
     assert facts["data version"] in Path("out.html").read_text(encoding="utf-8")
 
 

@@ -3,8 +3,11 @@
 import os
 from pathlib import Path
 
+from lexdim.models.fitted import open_models
+
 ROOT = Path(__file__).parent.parent
 SHIPPED = ROOT / "src" / "lexdim" / "data"
+MODELS = open_models()
 SEED = 2014
 
 

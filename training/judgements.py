@@ -12,8 +12,8 @@ import polars as pl
 
 from lexdim.english.morphology import are_quantifiers, lemmas
 from lexdim.english.words import Words
-from lexdim.evidence import default_evidence
-from lexdim.norms import published_ratings
+from lexdim.lexicon.evidence import default_evidence
+from lexdim.lexicon.norms import published_ratings
 from lexdim.study.labelled import are_nonliteral, read_pairs
 from training.folders import SEED, source_data
 

@@ -3,7 +3,7 @@
 from contextlib import chdir
 
 import lexdim
-from lexdim.evidence import DEFAULT_LEXICON
+from lexdim.lexicon.evidence import DEFAULT_LEXICON
 from training.folders import source_data
 
 if __name__ == "__main__":

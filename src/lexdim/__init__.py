@@ -1,17 +1,30 @@
 """How concrete, how subjective and how literal English words, phrases and texts are."""
 
-from lexdim.api import build, explain, find, info, load, merge, order, pairs, score, words
-from lexdim.errors import LexdimError, LexdimWarning
-from lexdim.frames import attach, summarize
-from lexdim.lexicon import Lexicon
-from lexdim.norms import read_norms
-from lexdim.version import VERSION as __version__
+from lexdim.analysis.frames import attach, summarize
+from lexdim.api.functions import (
+    analyze,
+    build,
+    explain,
+    find,
+    info,
+    load,
+    merge,
+    order,
+    pairs,
+    score,
+    words,
+)
+from lexdim.api.lexicon import Lexicon
+from lexdim.base.errors import LexdimError, LexdimWarning
+from lexdim.base.version import VERSION as __version__
+from lexdim.lexicon.norms import read_norms
 
 __all__ = [
     "LexdimError",
     "LexdimWarning",
     "Lexicon",
     "__version__",
+    "analyze",
     "attach",
     "build",
     "explain",

@@ -10,7 +10,7 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc, Token
 
-from lexdim.workers import start_pool
+from lexdim.base.workers import start_pool
 
 _TOKEN_COLUMNS = ("concreteness", "subjectivity", "nonliteral")
 
@@ -78,20 +78,20 @@ def _helper() -> Any:
 
 @cache
 def _lexicon(options: tuple[Any, ...]) -> Any:
-    from lexdim.api import load
+    from lexdim.api.functions import load
 
     folder, norms, scale, model = options
     return load(folder, norms=norms, norms_scale=scale, model=model)
 
 
 def _analyse(options: tuple[Any, ...], texts: list[str]) -> list[tuple[Row, list[Row], list[Any]]]:
-    lexicon = _lexicon(options)
+    analysis = _lexicon(options).analyze(texts)
     results: list[tuple[Row, list[Row], list[Any]]] = [
-        (row, [], []) for row in lexicon.score(texts).to_dicts()
+        (row, [], []) for row in analysis.scores.to_dicts()
     ]
-    for pair in lexicon.find(texts).to_dicts():
+    for pair in analysis.pairs.to_dicts():
         results[pair.pop("doc")][1].append(pair)
-    tokens = lexicon.score(texts, per_token=True).select("doc", "start", "end", *_TOKEN_COLUMNS)
+    tokens = analysis.tokens.select("doc", "start", "end", *_TOKEN_COLUMNS)
     for doc, *token in tokens.iter_rows():
         if any(value is not None for value in token[2:]):
             results[doc][2].append(token)

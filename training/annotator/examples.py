@@ -9,9 +9,9 @@ from lexdim.annotate import features
 from lexdim.annotate.features import GAP, NOUN_OFFSETS, Shape
 from lexdim.annotate.network import Verdict
 from lexdim.annotate.tokenizer import tokenize
+from lexdim.annotate.tokens import NO_HEAD, Role, WordClass
 from lexdim.english.morphology import are_quantifiers
 from lexdim.english.words import Words
-from lexdim.tokens import NO_HEAD, Role, WordClass
 from training.annotator.labels import CLASS_OF_TAG, label
 from training.folders import work_folder
 from training.treebanks import Sentence

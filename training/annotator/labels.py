@@ -6,7 +6,7 @@ import numpy as np
 
 from lexdim.annotate.dependencies import RELATIONS, Relation, roles_from_parse
 from lexdim.annotate.tokenizer import tokenize
-from lexdim.tokens import NO_HEAD, Role, WordClass
+from lexdim.annotate.tokens import NO_HEAD, Role, WordClass
 from training.treebanks import Sentence, Word
 
 # Finer than lexdim's word classes, because the finer distinctions teach syntax.

@@ -10,8 +10,8 @@ from torch.nn import functional
 
 from lexdim.annotate.features import AFFIX_BITS, GAP, WINDOW, Shape
 from lexdim.annotate.network import SHAPE_WIDTH, WIDTH, Verdict
+from lexdim.annotate.tokens import WordClass
 from lexdim.english.words import listed_count
-from lexdim.tokens import WordClass
 from training.annotator.examples import (
     IGNORED,
     PARENT_REACH,

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 from transformers import AutoModel, AutoTokenizer
 
-from lexdim.tokens import NO_HEAD, Role
+from lexdim.annotate.tokens import NO_HEAD, Role
 from training.annotator.labels import RELATION_LABELS, TAGS, Labelled, label
 from training.folders import SEED, work_folder
 from training.treebanks import open_treebanks

@@ -15,9 +15,9 @@ from torch import nn
 from lexdim.english.derivation import KINDS, derive
 from lexdim.english.morphology import convert
 from lexdim.english.words import Words
-from lexdim.evidence import default_evidence
+from lexdim.lexicon.evidence import default_evidence
+from lexdim.models.fitted import SHIPPED_MODELS
 from lexdim.models.shrinkage import adjective_features
-from lexdim.models.word_table import FOLDER
 from training import judgements
 from training.folders import SEED
 from training.models.encoders import vocabulary
@@ -196,7 +196,7 @@ def main() -> None:
         print("fold", held_out, flush=True)
     save_values("concreteness", estimates.round(2))
     known = np.where(fold == judgements.TEST_FOLD, np.nan, ratings())
-    np.savez(FOLDER / "derivations.npz", lines=_derivation_lines(known, estimates))
+    np.savez(SHIPPED_MODELS / "derivations.npz", lines=_derivation_lines(known, estimates))
 
 
 if __name__ == "__main__":

@@ -11,10 +11,10 @@ import polars as pl
 from sklearn.linear_model import LogisticRegression
 
 from lexdim.english.words import Words
-from lexdim.evidence import default_evidence
+from lexdim.lexicon.evidence import default_evidence
+from lexdim.models.fitted import SHIPPED_MODELS
 from lexdim.models.modification import CLASSES
 from lexdim.models.shrinkage import adjective_features
-from lexdim.models.word_table import FOLDER
 from training import judgements
 from training.models import nonliteral
 from training.models.encoders import vocabulary
@@ -95,7 +95,7 @@ def main() -> None:
     for name, column in zip(CLASSES, probabilities.T, strict=True):
         save_values(name, column.round(2))
     line = fit_line(labelled_pairs(), nonliteral.held_out_alone()["model-labelled"])
-    np.savez(FOLDER / "modification.npz", line=line)
+    np.savez(SHIPPED_MODELS / "modification.npz", line=line)
 
 
 if __name__ == "__main__":

@@ -8,12 +8,13 @@ import polars as pl
 import torch
 from torch import Tensor, nn
 
-from lexdim.evidence import default_evidence
-from lexdim.lookup.pairs import written_pairs
-from lexdim.models.pair_features import DIMENSIONS, PairFeatures
+from lexdim.analysis.pairs import written_pairs
+from lexdim.lexicon.evidence import default_evidence
+from lexdim.models.fitted import SHIPPED_MODELS
+from lexdim.models.pair_inputs import DIMENSIONS, PairInputs
 from lexdim.models.pair_network import PairNetwork
-from lexdim.models.word_table import FOLDER, VECTOR_STEPS
-from training.folders import SEED
+from lexdim.models.word_table import VECTOR_STEPS
+from training.folders import MODELS, SEED
 
 BATCH, RATE = 256, 4e-3
 LARGEST_WEIGHT = 250  # with features of at most 127, every sum stays exact in 32 bits
@@ -37,7 +38,7 @@ class Examples:
     weight: np.ndarray
 
     @classmethod
-    def of(cls, features: PairFeatures, extra: np.ndarray | None, target, weight=1.0) -> "Examples":
+    def of(cls, features: PairInputs, extra: np.ndarray | None, target, weight=1.0) -> "Examples":
         pairs = features.pairs
         pair = features.pair if extra is None else np.hstack([features.pair, extra])
         target, weight = np.asarray(target, float), weight * features.is_known
@@ -55,8 +56,8 @@ class Examples:
         return Examples(*(getattr(self, field.name)[rows] for field in fields(self)))
 
 
-def features_of(table: pl.DataFrame) -> PairFeatures:
-    return PairFeatures.of(default_evidence(), written_pairs(table)[0])
+def features_of(table: pl.DataFrame) -> PairInputs:
+    return PairInputs.of(MODELS.table, default_evidence(), written_pairs(table)[0])
 
 
 def train(
@@ -111,4 +112,6 @@ def save(name: str, network: PairNetwork) -> None:
         part: getattr(network, part).astype(np.int32)
         for part in ("adjective", "noun", "pair", "bias", "output")
     }
-    np.savez_compressed(FOLDER / f"{name}.npz", **whole, scale=network.scale, offset=network.offset)
+    np.savez_compressed(
+        SHIPPED_MODELS / f"{name}.npz", **whole, scale=network.scale, offset=network.offset
+    )

@@ -16,10 +16,10 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from lexdim.english.morphology import lemmas
 from lexdim.english.words import Words
 from lexdim.models.nonliteral import probability, without
-from lexdim.models.pair_features import PairFeatures
-from lexdim.models.pair_network import PairNetwork, shipped
+from lexdim.models.pair_inputs import PairInputs
+from lexdim.models.pair_network import PairNetwork
 from training import judgements
-from training.folders import SEED
+from training.folders import MODELS, SEED
 from training.models.networks import Examples, Settings, features_of, save, train
 from training.models.running_text import judged_in_corpus, vua_pairs
 
@@ -115,12 +115,12 @@ def fit_in_context(leave_out: tuple[str, ...] = ()) -> PairNetwork:
         "sentence" not in leave_out,
     )
 
-    def examples(source: str, features: PairFeatures, context: np.ndarray, target) -> Examples:
+    def examples(source: str, features: PairInputs, context: np.ndarray, target) -> Examples:
         weight = SHARES_IN_CONTEXT[source] / len(context)
         return Examples.of(without(features, *kinds), context * sees_sentence, target, weight)
 
     vua, judged = vua_pairs("train"), judged_in_corpus()
-    alone = np.nan_to_num(shipped("nonliteral-alone").score(judged.features))
+    alone = np.nan_to_num(MODELS.pair_network("nonliteral-alone").score(judged.features))
     taught = expit(TEACHER_WEIGHT * judged.table["log_odds"].to_numpy() + ALONE_WEIGHT * alone)
     phrases = pl.concat(table.select("adjective", "noun", "label") for table in lists().values())
     anywhere = np.random.default_rng(SEED).choice(judged.context, len(phrases))

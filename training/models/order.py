@@ -11,14 +11,14 @@ import polars as pl
 import torch
 
 from lexdim.annotate.annotator import Annotated, annotate
-from lexdim.counts.tally import neighbouring_adjectives
+from lexdim.annotate.tokens import Role, WordClass
 from lexdim.english.morphology import are_quantifiers, convert, lemmas
 from lexdim.english.words import Words
-from lexdim.evidence import default_evidence
+from lexdim.lexicon.evidence import default_evidence
+from lexdim.lexicon.norms import default_norms
+from lexdim.lexicon.tally import neighbouring_adjectives
+from lexdim.models.fitted import SHIPPED_MODELS
 from lexdim.models.order import form_features
-from lexdim.models.word_table import FOLDER
-from lexdim.norms import default_norms
-from lexdim.tokens import Role, WordClass
 from training.folders import source_data, work_folder
 from training.models.encoders import vocabulary
 from training.models.subjectivity import vocabulary_rows
@@ -129,9 +129,9 @@ def fit(table: pl.DataFrame, leave_out: tuple[str, ...] = ()) -> tuple[np.ndarra
 
 def main() -> None:
     slopes, terms = fit(sequences())
-    sequences().write_parquet(FOLDER / "sequences.parquet", compression_level=19)
+    sequences().write_parquet(SHIPPED_MODELS / "sequences.parquet", compression_level=19)
     save_values("order", terms.round(2))
-    np.savez(FOLDER / "order.npz", slopes=slopes)
+    np.savez(SHIPPED_MODELS / "order.npz", slopes=slopes)
 
 
 if __name__ == "__main__":

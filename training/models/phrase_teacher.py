@@ -5,10 +5,10 @@ import polars as pl
 import torch
 from torch import nn
 
-from lexdim.evidence import default_evidence
+from lexdim.lexicon.evidence import default_evidence
 from lexdim.models.phrases import rating_features
 from lexdim.models.word_table import VECTOR_STEPS
-from training.folders import SEED
+from training.folders import MODELS, SEED
 from training.models.encoders import encode
 from training.models.networks import features_of
 
@@ -36,7 +36,10 @@ def corpus_pairs() -> pl.DataFrame:
 def _inputs(table: pl.DataFrame) -> torch.Tensor:
     features = features_of(table)
     of_words = features.adjectives[features.pairs.adjective], features.nouns[features.pairs.noun]
-    small = np.hstack([*of_words, features.pair, rating_features(features)]) / VECTOR_STEPS
+    small = (
+        np.hstack([*of_words, features.pair, rating_features(MODELS.table, features)])
+        / VECTOR_STEPS
+    )
     whole = encode("mpnet", table["word"].to_list(), "phrases")
     return torch.from_numpy(np.hstack([small, whole * np.sqrt(whole.shape[1])])).bfloat16()
 

@@ -12,6 +12,7 @@ from torch.nn.functional import mse_loss
 from lexdim.models.nonliteral import without
 from lexdim.models.pair_network import PairNetwork
 from lexdim.models.phrases import rating_features
+from training.folders import MODELS
 from training.judgements import TEST_FOLD, rated_phrases
 from training.models.networks import Examples, Settings, features_of, save, train
 from training.models.phrase_teacher import corpus_pairs, teach
@@ -33,7 +34,10 @@ def fit(
         pl.concat([part.select("adjective", "noun") for part in (table, unrated)])
     )
     examples = Examples.of(
-        without(features, *leave_out), rating_features(features), ratings - _CENTRE, weight
+        without(features, *leave_out),
+        rating_features(MODELS.table, features),
+        ratings - _CENTRE,
+        weight,
     )
     network = train(examples, mse_loss, settings)
     return replace(network, offset=network.offset + _CENTRE)

@@ -6,9 +6,9 @@ from functools import cache
 import numpy as np
 import polars as pl
 
-from lexdim.evidence import default_evidence
-from lexdim.lookup.passages import Reading
-from lexdim.models.pair_features import PairFeatures
+from lexdim.analysis.passages import Reading
+from lexdim.lexicon.evidence import default_evidence
+from lexdim.models.pair_inputs import PairInputs
 from training import judgements
 from training.models.networks import features_of
 
@@ -16,7 +16,7 @@ from training.models.networks import features_of
 @dataclass(frozen=True)
 class Found:
     table: pl.DataFrame
-    features: PairFeatures
+    features: PairInputs
     context: np.ndarray
 
 

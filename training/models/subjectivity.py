@@ -14,9 +14,9 @@ from sklearn.linear_model import RidgeCV
 
 from lexdim.english.morphology import lemmas
 from lexdim.english.words import WordIndex, Words
-from lexdim.evidence import default_evidence
+from lexdim.lexicon.evidence import default_evidence
+from lexdim.models.fitted import SHIPPED_MODELS
 from lexdim.models.shrinkage import adjective_features
-from lexdim.models.word_table import FOLDER
 from training import judgements
 from training.models.encoders import vocabulary
 from training.models.vectors import centred_vectors, principal_components, save_values
@@ -123,7 +123,9 @@ def main() -> None:
             process.predict({"rates": np.zeros((len(rows), len(mean)))} | part) - process.mean
         )
     save_values("subjectivity", np.concatenate(terms))
-    np.savez(FOLDER / "subjectivity.npz", slopes=slopes, intercept=process.mean - slopes @ mean)
+    np.savez(
+        SHIPPED_MODELS / "subjectivity.npz", slopes=slopes, intercept=process.mean - slopes @ mean
+    )
 
 
 if __name__ == "__main__":

@@ -8,8 +8,9 @@ from scipy.sparse import coo_array
 from sklearn.utils.extmath import randomized_svd
 
 from lexdim.english.words import Words
-from lexdim.evidence import default_evidence
-from lexdim.models.word_table import FOLDER, VECTOR_STEPS
+from lexdim.lexicon.evidence import default_evidence
+from lexdim.models.fitted import SHIPPED_MODELS
+from lexdim.models.word_table import VECTOR_STEPS
 from training.folders import SEED
 from training.models.encoders import vocabulary, word_vectors
 
@@ -25,7 +26,7 @@ def unit_rows(matrix: np.ndarray) -> np.ndarray:
 def save_values(name: str, values: np.ndarray) -> None:
     """Ship a value for each word of the vocabulary, in thousandths."""
     shipped = values[vocabulary()["is_shipped"].to_numpy()]
-    np.save(FOLDER / f"{name}.npy", np.rint(1000 * shipped).astype(np.int16))
+    np.save(SHIPPED_MODELS / f"{name}.npy", np.rint(1000 * shipped).astype(np.int16))
 
 
 @cache
@@ -87,7 +88,7 @@ def principal_components(matrix: np.ndarray, count: int) -> np.ndarray:
 def main() -> None:
     import torch
 
-    FOLDER.mkdir(exist_ok=True)
+    SHIPPED_MODELS.mkdir(exist_ok=True)
     words = vocabulary()
     is_shipped = words["is_shipped"].to_numpy()
     joined = np.hstack([share * centred_vectors(name) for name, share in SHARES.items()])
@@ -104,10 +105,10 @@ def main() -> None:
         rows[part] = (table[part] @ table[own].T).float().argmax(1).numpy()
 
     stored = np.rint(vectors[own] * VECTOR_STEPS).clip(-127, 127).astype(np.int8)
-    np.save(FOLDER / "vectors.npy", np.vstack([stored, np.zeros((1, DIMENSIONS), np.int8)]))
-    np.save(FOLDER / "vector-rows.npy", rows)
+    np.save(SHIPPED_MODELS / "vectors.npy", np.vstack([stored, np.zeros((1, DIMENSIONS), np.int8)]))
+    np.save(SHIPPED_MODELS / "vector-rows.npy", rows)
     words.filter(pl.col("is_shipped")).select("word").write_parquet(
-        FOLDER / "words.parquet", compression_level=19
+        SHIPPED_MODELS / "words.parquet", compression_level=19
     )
     save_values("in-wordnet-as-adjective", words["is_adjective"].to_numpy())
 

@@ -11,9 +11,9 @@ import polars as pl
 from lexdim.annotate.features import form_index
 from lexdim.annotate.network import network
 from lexdim.annotate.tokenizer import Spans, tokenize
-from lexdim.arrays import MISSING, Flags, Integers
+from lexdim.annotate.tokens import NO_HEAD, Tokens, WordClass
+from lexdim.base.arrays import MISSING, Flags, Integers
 from lexdim.english.words import Words, listed_count
-from lexdim.tokens import NO_HEAD, Tokens, WordClass
 
 BATCH_CHARACTERS: Final = 400_000  # a sentence longer than this is cut where no pair is
 # Text after a batch, which the tokenizer sees so that it splits the batch as it would the whole.
@@ -29,7 +29,11 @@ class Annotated:
     tokens: Tokens
     start: Integers
     end: Integers
-    opens_sentence: Flags
+    spans: Spans
+
+    @property
+    def opens_sentence(self) -> Flags:
+        return self.spans.opens_sentence
 
 
 def annotate(
@@ -77,7 +81,7 @@ def _annotate(text: str, spans: Spans, position: int) -> Annotated:
     word_class[(spans.length > LONGEST_WORD) & spans.is_word] = WordClass.OTHER
 
     tokens = Tokens.analyse(_forms(text, spans, form_ids), word_class, role, head)
-    return Annotated(tokens, spans.start + position, spans.end + position, spans.opens_sentence)
+    return Annotated(tokens, spans.start + position, spans.end + position, spans)
 
 
 def _forms(text: str, spans: Spans, form_ids: Integers) -> Words:
@@ -96,6 +100,31 @@ def _forms(text: str, spans: Spans, form_ids: Integers) -> Words:
     places = zip(spans.start[foreign].tolist(), spans.end[foreign].tolist(), strict=True)
     written_out = [text[start:end].encode(errors="ignore").decode() for start, end in places]
     return forms.replace(foreign, Words.written(pl.Series(written_out)))
+
+
+def in_parts(pieces: Iterable[str], size: int, *, lines: bool = False) -> Iterator[str]:
+    """The text that the pieces make, cut between sentences into parts of at least `size`.
+
+    Where the cuts fall depends on the text alone, and not on the pieces.
+    """
+    held, length, start = [], 0, size
+    for piece in pieces:
+        held.append(piece)
+        if (length := length + len(piece)) < start + size:
+            continue
+        text, done = "".join(held), 0
+        while len(text) - done >= start + size:
+            spans = tokenize(text[done + start : done + start + 3 * LOOKAHEAD], lines=lines)
+            is_sure = spans.opens_sentence & (spans.start // LOOKAHEAD == 1)
+            is_sure[:1] = False
+            if is_sure.any():
+                cut = done + start + int(spans.start[is_sure][0])
+                yield text[done:cut]
+                done, start = cut, size
+            else:
+                start += LOOKAHEAD
+        held, length = [text[done:]], len(text) - done
+    yield "".join(held)
 
 
 def annotate_documents(

@@ -4,8 +4,8 @@ from typing import Final
 
 import numpy as np
 
-from lexdim.arrays import Integers
-from lexdim.tokens import NO_HEAD, Role, WordClass
+from lexdim.annotate.tokens import NO_HEAD, Role, WordClass
+from lexdim.base.arrays import Integers
 
 
 class Relation:

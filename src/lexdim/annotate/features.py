@@ -7,9 +7,9 @@ import numpy as np
 
 from lexdim.annotate.keys import keys_of_words, short_keys
 from lexdim.annotate.tokenizer import Spans, is_capital, is_letter
-from lexdim.arrays import Integers
+from lexdim.base.arrays import Integers
+from lexdim.base.hashing import MIXER, KeyIndex, Keys
 from lexdim.english.words import listed_forms, members_of
-from lexdim.hashing import MIXER, KeyIndex, Keys
 
 
 class Shape:

@@ -11,9 +11,9 @@ from lexdim.annotate.hyphens import join_hyphenated
 from lexdim.annotate.shallow import roles_from_tags
 from lexdim.annotate.tagged_words import TaggedWords
 from lexdim.annotate.tagsets import word_classes
-from lexdim.arrays import MISSING, Flags, Integers, distinct
+from lexdim.annotate.tokens import Tokens, WordClass
+from lexdim.base.arrays import MISSING, Flags, Integers, distinct
 from lexdim.english.words import Words, listed_forms
-from lexdim.tokens import Tokens, WordClass
 
 
 def relations(labels: pl.Series) -> Integers:

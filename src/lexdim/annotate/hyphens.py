@@ -7,9 +7,9 @@ import numpy as np
 
 from lexdim.annotate.dependencies import Relation
 from lexdim.annotate.tagged_words import TaggedWords
-from lexdim.arrays import MISSING, Integers
+from lexdim.annotate.tokens import NO_HEAD, WordClass
+from lexdim.base.arrays import MISSING, Integers
 from lexdim.english.words import Words
-from lexdim.tokens import NO_HEAD, WordClass
 
 
 def join_hyphenated(rows: TaggedWords) -> TaggedWords:

@@ -4,8 +4,8 @@ import numpy as np
 import polars as pl
 
 from lexdim.annotate.symbols import Symbols
-from lexdim.arrays import Integers
-from lexdim.hashing import MIXER, Keys
+from lexdim.base.arrays import Integers
+from lexdim.base.hashing import MIXER, Keys
 
 LONGEST_KEYED = 32  # letters; the key of a longer word also holds its length
 

@@ -14,11 +14,11 @@ from numpy.typing import NDArray
 from lexdim.annotate import features
 from lexdim.annotate.features import GAP, NOUN_OFFSETS, WINDOW
 from lexdim.annotate.tokenizer import Spans
-from lexdim.arrays import MISSING, Integers
+from lexdim.annotate.tokens import NO_HEAD, Role, WordClass
+from lexdim.base.arrays import MISSING, Integers
+from lexdim.base.hashing import KeyIndex
+from lexdim.base.resources import DATA
 from lexdim.english.words import form_property
-from lexdim.hashing import KeyIndex
-from lexdim.resources import DATA
-from lexdim.tokens import NO_HEAD, Role, WordClass
 
 Bytes = NDArray[np.uint8]
 

@@ -8,8 +8,8 @@ from typing import Any
 import polars as pl
 
 from lexdim.annotate.given import relations, tokens_from
-from lexdim.errors import LexdimError, import_extra
-from lexdim.tokens import NO_HEAD, Tokens
+from lexdim.annotate.tokens import NO_HEAD, Tokens
+from lexdim.base.errors import LexdimError, import_extra
 
 _DOCUMENTS_AT_ONCE = 256
 

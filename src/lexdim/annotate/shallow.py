@@ -8,10 +8,10 @@ from functools import cache
 
 import numpy as np
 
-from lexdim.arrays import Flags, Integers
+from lexdim.annotate.tokens import NO_HEAD, Role
+from lexdim.base.arrays import Flags, Integers
 from lexdim.english.lists import word_lines
 from lexdim.english.words import Words, listed_count
-from lexdim.tokens import NO_HEAD, Role
 
 # Punctuation, other, proper noun, noun, verb, adjective, adverb; `cues.txt` has further letters.
 _LETTER_OF_CLASS = np.frombuffer(b".xPNVAR", np.uint8)

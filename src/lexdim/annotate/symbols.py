@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from lexdim.arrays import Integers
+from lexdim.base.arrays import Integers
 from lexdim.english.folding import fold
 
 Symbols = NDArray[np.uint8]
@@ -15,6 +15,7 @@ Symbols = NDArray[np.uint8]
 DROPPED, NEWLINE, PARAGRAPH, RETURN, SPACE = 0, 10, 11, 13, 32
 DASH, ELLIPSIS = ord("~"), ord("|")
 FOREIGN_LETTER = 0xE0
+AS_ASCII = {DASH: "--", ELLIPSIS: "...", FOREIGN_LETTER: "x", FOREIGN_LETTER & 0xDF: "X"}
 
 _STAND_INS = {
     '"': "“”„‟«»″",

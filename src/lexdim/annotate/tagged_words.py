@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from lexdim.arrays import Flags, Integers
+from lexdim.base.arrays import Flags, Integers
 from lexdim.english.words import Words
 
 

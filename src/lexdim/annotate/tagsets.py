@@ -8,9 +8,9 @@ from functools import cache, lru_cache
 import numpy as np
 import polars as pl
 
-from lexdim.arrays import Integers, distinct
-from lexdim.resources import DATA
-from lexdim.tokens import WordClass
+from lexdim.annotate.tokens import WordClass
+from lexdim.base.arrays import Integers, distinct
+from lexdim.base.resources import DATA
 
 
 @cache

@@ -7,10 +7,19 @@ import numpy as np
 import polars as pl
 
 from lexdim.annotate.keys import keys_of, keys_of_words, octets_of, short_keys
-from lexdim.annotate.symbols import ELLIPSIS, NEWLINE, PARAGRAPH, RETURN, SPACE, Symbols, symbols_of
-from lexdim.arrays import MISSING, Flags, Integers
+from lexdim.annotate.symbols import (
+    AS_ASCII,
+    ELLIPSIS,
+    NEWLINE,
+    PARAGRAPH,
+    RETURN,
+    SPACE,
+    Symbols,
+    symbols_of,
+)
+from lexdim.base.arrays import MISSING, Flags, Integers
+from lexdim.base.hashing import KeyIndex, Keys
 from lexdim.english.lists import word_list
-from lexdim.hashing import KeyIndex, Keys
 
 _MARGIN = 4  # spaces around the symbols, so that a look at a neighbour needs no bounds check
 _CLITICS = ("'s", "'m", "'d", "'re", "'ve", "'ll")
@@ -38,6 +47,16 @@ class Spans:
         """The first tokens."""
         per_token = {name: array[:count] for name, array in vars(self).items()}
         return replace(Spans(**per_token), symbols=self.symbols, octets=self.octets)
+
+    def spelled(self, longest: int) -> list[str]:
+        """Each token's first symbols in ASCII, after a space if it stands apart from the last."""
+        text = self.symbols.tobytes().decode("latin-1")
+        is_apart = self.symbols[self.first - 1] <= SPACE
+        places = (is_apart, self.first, self.first + np.minimum(self.length, longest))
+        return [
+            " " * apart + text[first:after].translate(AS_ASCII)[:longest]
+            for apart, first, after in zip(*(place.tolist() for place in places), strict=True)
+        ]
 
 
 def tokenize(text: str, *, lines: bool = False) -> Spans:

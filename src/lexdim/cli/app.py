@@ -8,10 +8,10 @@ import warnings
 
 import click
 
+from lexdim.base.errors import LexdimError, LexdimWarning
+from lexdim.base.results import cell_text
+from lexdim.base.version import VERSION
 from lexdim.cli import corpus_commands, lookup_commands, study_commands
-from lexdim.errors import LexdimError, LexdimWarning
-from lexdim.results import cell_text
-from lexdim.version import VERSION
 
 
 class _Verbs(click.Group):

@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from lexdim.errors import LexdimError
-from lexdim.files import Source, find_sources, one_source
+from lexdim.base.errors import LexdimError
+from lexdim.io.files import Source, find_sources, one_source
 
 _FILE_NAME = re.compile(
     r"(?!.*://)(?:\S*|.{0,80})\.(?:txt|text|md|csv|tsv|xlsx?|jsonl?|ndjson|parquet|gz|bz2|xz|zip|"

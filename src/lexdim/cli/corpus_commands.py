@@ -7,13 +7,13 @@ from typing import Any
 import click
 
 import lexdim
-from lexdim.atomic import resolved
+from lexdim.base.results import cell_text
 from lexdim.cli import options
 from lexdim.cli.arguments import standard_input
 from lexdim.cli.options import arguments, flag, option
 from lexdim.cli.output import replaces_input
-from lexdim.counts.store import check_destination
-from lexdim.results import cell_text
+from lexdim.io.atomic import resolved
+from lexdim.lexicon.store import check_destination
 
 _output = option("-o --output", "DIR", "Where to save the lexicon.", required=True)
 

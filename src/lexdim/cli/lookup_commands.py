@@ -6,15 +6,18 @@ from typing import Any
 
 import click
 
+from lexdim.analysis.basis import Job
+from lexdim.analysis.columns import Result, described, short_table
+from lexdim.analysis.request import WANTED
+from lexdim.base.errors import LexdimError
+from lexdim.base.results import cell_text
 from lexdim.cli import options
 from lexdim.cli.arguments import resolve
-from lexdim.cli.batches import Input
-from lexdim.cli.lookups import SHOWN, Lookup
+from lexdim.cli.lookups import Lookup
 from lexdim.cli.options import Chosen, arguments, flag, option
 from lexdim.cli.output import TABLE_ENDINGS, destination, is_read_by_eye, show_table, write_table
-from lexdim.errors import LexdimError
-from lexdim.results import cell_text
-from lexdim.tables.columns import PHRASES, TEXTS, WORDS
+from lexdim.io.entries import Input
+from lexdim.io.tables.columns import TEXTS
 
 _in_and_out = options.together(
     option("-o --output", "FILE", "Write .csv, .tsv, .xlsx, .jsonl, .parquet or .html."),
@@ -47,7 +50,7 @@ def words(**values: Any) -> None:
 
     Example: lexdim words flashy umbrella
     """
-    _look_up_or_list("words", **values)
+    _look_up_or_list(Result.WORDS, **values)
 
 
 @click.command()
@@ -65,7 +68,7 @@ def pairs(inputs: tuple[str, ...], **values: Any) -> None:
     """
     if len(inputs) == 2 and all(word.replace("-", "").isalpha() for word in inputs):
         inputs = (" ".join(inputs),)  # one pair, typed without its quotes
-    _look_up_or_list("pairs", inputs=inputs, **values)
+    _look_up_or_list(Result.PAIRS, inputs=inputs, **values)
 
 
 @click.command()
@@ -81,7 +84,7 @@ def score(per_token: bool, **values: Any) -> None:
 
     Example: lexdim score reviews.csv --column body -o scored.csv
     """
-    _look_up("tokens" if per_token else "score", **values)
+    _look_up(Result.TOKENS if per_token else Result.SCORE, **values)
 
 
 @click.command()
@@ -98,10 +101,10 @@ def find(**values: Any) -> None:
 
     Example: lexdim find novel.txt -o novel.html
     """
-    _look_up("find", **values)
+    _look_up(Result.FIND, **values)
 
 
-def _look_up_or_list(result: str, everything: bool, min_count: int, **values: Any) -> None:
+def _look_up_or_list(result: Result, everything: bool, min_count: int, **values: Any) -> None:
     if not everything:
         _look_up(result, **values)
         return
@@ -112,15 +115,16 @@ def _look_up_or_list(result: str, everything: bool, min_count: int, **values: An
         values["output"], TABLE_ENDINGS, [chosen.norms, chosen.model], values["force"]
     ) as path:
         lexicon = chosen.open()
-        table = (lexicon.words if result == "words" else lexicon.pairs)(min_count=min_count)
+        table = (lexicon.words if result is Result.WORDS else lexicon.pairs)(min_count=min_count)
+        columns = described(result, {name: name for name in table.columns})
         if is_read_by_eye(path):
-            show_table(table, SHOWN[result].split())
+            show_table(table, short_table(columns))
         else:
-            write_table([table], path, lexicon)
+            write_table([table], path, lexicon.basis, columns)
 
 
 def _look_up(
-    result: str,
+    result: Result,
     inputs: tuple[str, ...],
     chosen: Chosen,
     output: str | None,
@@ -130,7 +134,12 @@ def _look_up(
     workers: int = 1,
     **reading: Any,
 ) -> None:
-    wanted = {"words": WORDS, "pairs": PHRASES}.get(result, TEXTS)
+    if explain and (output or by):
+        raise LexdimError(
+            "--explain prints text, and takes no -o or --by. Save it with > FILE, or use score "
+            "--per-token for a table."
+        )
+    wanted = WANTED[result]
     must_be_files = bool(reading["column"] or reading["format"])
     with (
         resolve(inputs, are_texts=wanted is TEXTS, must_be_files=must_be_files) as (
@@ -139,8 +148,12 @@ def _look_up(
         ),
         destination(output, TABLE_ENDINGS, [*sources, chosen.norms, chosen.model], force) as path,
     ):
-        given = Input(literals, sources, wanted, encoding=chosen.encoding, **reading)
-        Lookup(result, chosen.open(), given, workers).run(path, by, explain)
+        given = Input(wanted, literals, sources, encoding=chosen.encoding, **reading)
+        job = Job(chosen.open().basis, lines=given.unit == "line", workers=workers)
+        if explain:
+            Lookup(result, job, given).explain()
+        else:
+            Lookup(result, job, given).run(path, by)
 
 
 @click.command()

@@ -7,12 +7,14 @@ from pathlib import Path
 
 import polars as pl
 
-from lexdim.atomic import new_file, resolved
-from lexdim.errors import LexdimError, listing
-from lexdim.files import Source
-from lexdim.lexicon import Lexicon
-from lexdim.results import cell_text
-from lexdim.tables.writing import WRITERS, write_delimited
+from lexdim.analysis.basis import Basis
+from lexdim.analysis.columns import Column, notes_on
+from lexdim.base.errors import LexdimError, listing
+from lexdim.base.results import cell_text
+from lexdim.io.atomic import new_file, resolved
+from lexdim.io.files import Source
+from lexdim.io.tables.table import Notes
+from lexdim.io.tables.writing import WRITERS, write_delimited
 
 TABLE_ENDINGS = (*WRITERS, ".html")
 _ROWS_SHOWN = 40
@@ -58,24 +60,22 @@ def is_read_by_eye(path: Path | None) -> bool:
     return path is None and sys.stdout.isatty()
 
 
-def write_table(batches: Iterable[pl.DataFrame], path: Path | None, lexicon: Lexicon) -> None:
+def write_table(
+    batches: Iterable[pl.DataFrame], path: Path | None, basis: Basis, columns: dict[str, Column]
+) -> None:
     if path is None:
         write_delimited(batches, sys.stdout.buffer)
         return
-    from lexdim.lookup.info import provenance
+    from lexdim.analysis.info import provenance
 
     ending = path.suffix.lower()
-    facts = (
-        provenance(lexicon.evidence, lexicon.model)
-        if ending in (".html", ".xlsx", ".parquet")
-        else {}
-    )
+    facts = provenance(basis) if ending in (".html", ".xlsx", ".parquet") else {}
     if ending == ".html":
         from lexdim.reports.pages import write_table_page
 
-        write_table_page(batches, path, facts)
+        write_table_page(batches, path, Notes(facts, notes_on(columns)))
     else:
-        WRITERS[ending](batches, path, facts)
+        WRITERS[ending](batches, path, Notes(facts, notes_on(columns)))
 
 
 def first_rows(batches: Iterable[pl.DataFrame]) -> pl.DataFrame:

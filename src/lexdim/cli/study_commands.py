@@ -12,14 +12,14 @@ from typing import Any
 import click
 import polars as pl
 
+from lexdim.api.lexicon import Lexicon
+from lexdim.base.errors import LexdimError
+from lexdim.base.results import Report
 from lexdim.cli import options
 from lexdim.cli.options import Chosen, arguments, flag, option
 from lexdim.cli.output import destination
-from lexdim.counts.store import is_lexicon
-from lexdim.errors import LexdimError
-from lexdim.lexicon import Lexicon
+from lexdim.lexicon.store import is_lexicon
 from lexdim.models.trained import check_destination
-from lexdim.results import Report
 
 _page = options.together(
     option("-o --output", "FILE", "Write the report as an .html page; else it is printed."),

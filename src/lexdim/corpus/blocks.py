@@ -16,8 +16,8 @@ from typing import IO, Any, Final
 
 import polars as pl
 
-from lexdim.errors import LexdimError
-from lexdim.files import DAMAGE, Source, codec
+from lexdim.base.errors import LexdimError
+from lexdim.io.files import DAMAGE, Source, codec
 
 BLOCK_BYTES: Final = 4_000_000
 LONGEST_RECORD: Final = 64_000_000  # bytes; prose alone may run on without limit

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from lexdim.annotate.tagsets import tagsets
-from lexdim.errors import LexdimError, check_choice
-from lexdim.files import UNITS, Source, codec
+from lexdim.base.errors import LexdimError, check_choice
+from lexdim.io.files import UNITS, Source, codec
 
 _FILE_GROUPINGS = ("folder", "file", "prefix")
 _YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")

@@ -8,9 +8,9 @@ from typing import Final
 
 import numpy as np
 
-from lexdim.arrays import Flags, Integers
+from lexdim.base.arrays import Flags, Integers
+from lexdim.base.resources import DATA
 from lexdim.english.words import Words, listed_count
-from lexdim.resources import DATA
 
 FILE: Final = DATA / "english" / "languages.npy"
 LANGUAGES: Final = 16

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from lexdim.resources import DATA
+from lexdim.base.resources import DATA
 
 
 def word_lines(name: str) -> list[list[str]]:

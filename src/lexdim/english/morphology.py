@@ -10,7 +10,7 @@ from typing import Literal
 
 import numpy as np
 
-from lexdim.arrays import MISSING, Flags, Integers
+from lexdim.base.arrays import MISSING, Flags, Integers
 from lexdim.english.lists import word_list
 from lexdim.english.words import WordIndex, Words, form_property, listed_forms
 
@@ -85,7 +85,7 @@ def guess(form: str, mapping: Mapping) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def _convert_part(part: str, mapping: Mapping) -> str:
-    (row,) = listed_forms().find([part])
+    row = listed_forms().row(part)
     if row == MISSING:
         return part if len(part) < 2 else guess(part, mapping)
     step = int(form_property(mapping)[row])

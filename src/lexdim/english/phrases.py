@@ -5,10 +5,10 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from lexdim.arrays import MISSING, Integers
+from lexdim.base.arrays import MISSING, Integers
+from lexdim.base.hashing import KeyIndex, Keys
 from lexdim.english.morphology import british, convert
 from lexdim.english.words import WordIndex, Words, form_property, listed_count
-from lexdim.hashing import KeyIndex, Keys
 
 _ID_BITS = 20
 _FEW_PHRASES = 50  # so few are cheaper to spell out than a filter is to make

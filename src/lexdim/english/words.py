@@ -7,97 +7,53 @@ from functools import cache, cached_property
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
-from lexdim.arrays import MISSING, Flags, Integers, distinct
-from lexdim.english.folding import fold
+from lexdim.base.arrays import MISSING, Flags, Integers, distinct
+from lexdim.base.resources import DATA
+from lexdim.english.folding import fold_column
 from lexdim.english.lists import word_list
-from lexdim.hashing import KeyIndex, Keys
-from lexdim.resources import DATA
 
 FORMS_FILE = DATA / "english" / "forms.parquet"
 
 _NOT_SEARCHED = -2
-_FEW = 32  # words; fewer are not worth an operation on arrays
-_SEARCH_COST = 20  # of a binary search, in words put into a dictionary
-
-
-def _hashes(strings: Sequence[str]) -> Keys:
-    return np.fromiter(map(hash, strings), np.int64, len(strings)).view(np.uint64)
-
-
-@cache
-def _form_hashes() -> Keys:
-    return _hashes(listed_forms().at(np.arange(listed_count())))
+_FEW = 4  # words; a call into Polars costs as much as seeking these one by one
 
 
 class WordIndex:
-    """Finds words in a sorted column, which has each only once."""
+    """Finds words in a sorted column, which has each only once, by binary search."""
 
     def __init__(self, sorted_words: pl.Series) -> None:
         self.words = sorted_words.rechunk()
-        self._searches = 0
 
-    @cached_property
-    def _strings(self) -> NDArray[np.object_]:
-        return self.words.to_numpy()
+    def row(self, word: str) -> int:
+        """The word's row, or MISSING."""
+        row = bisect_left(self.words, word)
+        return row if row < len(self.words) and self.words[row] == word else MISSING
 
-    @cached_property
-    def _by_string(self) -> dict[str, int]:
-        return dict(zip(self._strings.tolist(), range(len(self.words)), strict=True))
+    def __contains__(self, word: str) -> bool:
+        return self.row(word) != MISSING
 
-    @cached_property
-    def _by_hash(self) -> KeyIndex:
-        return KeyIndex(_hashes(self.words.to_list()))
-
-    @cached_property
-    def _by_column_hash(self) -> KeyIndex:
-        return KeyIndex(self.words.hash().to_numpy())
-
-    def find_column(self, strings: pl.Series) -> Integers:
-        """Each string's row, or MISSING."""
-        return self._by_column_hash.find(strings.hash().to_numpy())
-
-    def find(self, strings: Sequence[str]) -> list[int]:
-        """The same for a list.
-
-        A short run builds no table, and a long one gets what it pays for.
-        """
-        if len(strings) >= _FEW:
-            return self._by_hash.find(_hashes(strings)).tolist()
-        self._searches += len(strings)
-        if self._searches * _SEARCH_COST >= len(self.words):
-            return [self._by_string.get(string, MISSING) for string in strings]
-        places = [min(bisect_left(self.words, s), len(self.words) - 1) for s in strings]
-        return [
-            row if self.words[row] == s else MISSING for row, s in zip(places, strings, strict=True)
-        ]
-
-    def __contains__(self, string: str) -> bool:
-        if self._searches * _SEARCH_COST >= len(self.words):
-            return string in self._by_string
-        return self.find([string]) != [MISSING]
-
-    def at(self, rows: Integers) -> list[str]:
-        if len(rows) >= _FEW:
-            return self._strings[rows].tolist()
-        return [self.words[row] for row in rows.tolist()]
+    def find(self, words: pl.Series | Sequence[str]) -> Integers:
+        """Each word's row, or MISSING."""
+        if len(words) <= _FEW or self.words.is_empty():
+            return np.array([self.row(word) for word in words], np.intp)
+        sought = pl.Series(words, dtype=pl.String)
+        rows = self.words.search_sorted(sought).to_numpy().astype(np.intp)
+        is_found = self.words.gather(rows.clip(max=len(self.words) - 1)) == sought
+        return np.where(is_found.to_numpy(), rows, MISSING)
 
     @cached_property
     def _row_of_form(self) -> Integers:
         return np.full(listed_count() + 1, _NOT_SEARCHED, np.int32)
 
     def rows(self, words: "Words") -> Integers:
-        """Each word's row, or MISSING. The rows of listed forms are remembered."""
+        """The same for words as integers. A listed form is sought only once."""
         rows = self._row_of_form.take(words.ids, mode="clip")
-        if not len(new := (rows == _NOT_SEARCHED).nonzero()[0]):
-            return rows
-        listed = new[words.ids[new] < listed_count()]
-        if len(listed) >= 10 * _FEW:
-            self._row_of_form[:-1] = self._by_hash.find(_form_hashes())
-            return self.rows(words)
-        rows[new] = self.find(words[new].strings())
-        self._row_of_form[words.ids[listed]] = rows[listed]
+        if len(new := (rows == _NOT_SEARCHED).nonzero()[0]):
+            sought, positions = words[new].distinct()
+            found, is_listed = self.find(sought.strings()), ~sought.is_unlisted()
+            rows[new] = found[positions]
+            self._row_of_form[sought.ids[is_listed]] = found[is_listed]
         return rows
 
 
@@ -132,7 +88,7 @@ class Words:
     @classmethod
     def of(cls, folded: Iterable[str]) -> "Words":
         strings = folded.to_list() if isinstance(folded, pl.Series) else list(folded)
-        ids = np.array(listed_forms().find(strings), np.intp)
+        ids = listed_forms().find(strings)
         unlisted = (ids == MISSING).nonzero()[0]
         ids[unlisted] = np.arange(listed_count(), listed_count() + len(unlisted))
         return cls(ids, [strings[position] for position in unlisted.tolist()])
@@ -140,18 +96,8 @@ class Words:
     @classmethod
     def written(cls, strings: pl.Series) -> "Words":
         """From words in any case and typography."""
-        if len(strings) < _FEW:
-            return cls.of(map(fold, strings.to_list()))
-        # Most are listed as they stand or in lower case, and only the rest become Python strings.
-        ids = listed_forms().find_column(strings)
-        others = (ids == MISSING).nonzero()[0]
-        values, positions = distinct(strings.gather(others))
-        found = listed_forms().find_column(values.str.to_lowercase())
-        rest = (found == MISSING).nonzero()[0]
-        folded = cls.of(map(fold, values.gather(rest).to_list()))
-        found[rest] = folded.ids
-        ids[others] = found[positions]
-        return cls(ids, folded.unlisted)
+        values, positions = distinct(strings)
+        return cls.of(fold_column(values))[positions]
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -169,7 +115,7 @@ class Words:
         unlisted, count = self.unlisted_positions(), listed_count()
         if len(unlisted) == len(self):
             return list(map(self.unlisted.__getitem__, (self.ids - count).tolist()))
-        strings = listed_forms().at(np.minimum(self.ids, count - 1))
+        strings: list[str] = listed_forms().words.gather(np.minimum(self.ids, count - 1)).to_list()
         for position, index in zip(
             unlisted.tolist(), (self.ids[unlisted] - count).tolist(), strict=True
         ):
@@ -207,7 +153,7 @@ class Words:
 
 @cache
 def _id_of(listed_form: str) -> int:
-    return listed_forms().find([listed_form])[0]
+    return listed_forms().row(listed_form)
 
 
 @cache

@@ -5,9 +5,9 @@ from typing import Final
 import numpy as np
 import polars as pl
 
-from lexdim.arrays import Floats, likeliest
-from lexdim.models.pair_features import PairFeatures
-from lexdim.models.word_table import weights, word_values
+from lexdim.base.arrays import Floats, likeliest
+from lexdim.models.fitted import Models
+from lexdim.models.pair_inputs import PairInputs
 
 CLASSES: Final = ("intersective", "subsective", "privative")
 
@@ -23,11 +23,13 @@ def combine(of_adjective: Floats, nonliteral: Floats, line: Floats) -> Floats:
     return of_adjective + (of_adjective[:, 0] * share)[:, None] * [-1, 1, 0]
 
 
-def classify(features: PairFeatures, nonliteral: Floats) -> tuple[pl.Series, Floats]:
+def classify(models: Models, features: PairInputs, nonliteral: Floats) -> tuple[pl.Series, Floats]:
     """Each pair's class, and its probability."""
-    of_adjective = np.column_stack([word_values(name)[features.adjective_rows] for name in CLASSES])
+    of_adjective = np.column_stack(
+        [models.table.values(name)[features.adjective_rows] for name in CLASSES]
+    )
     probabilities = combine(
-        of_adjective[features.pairs.adjective], nonliteral, weights("modification")["line"]
+        of_adjective[features.pairs.adjective], nonliteral, models.weights("modification")["line"]
     )
     kind, highest = likeliest(CLASSES, probabilities)
     return kind, highest.round(3)

@@ -6,9 +6,9 @@ from typing import Final
 import numpy as np
 import polars as pl
 
-from lexdim.arrays import Floats
-from lexdim.models.pair_features import PAIR_COLUMNS, WORD_COLUMNS, PairFeatures
-from lexdim.models.pair_network import shipped
+from lexdim.base.arrays import Floats
+from lexdim.models.fitted import Models
+from lexdim.models.pair_inputs import PAIR_COLUMNS, WORD_COLUMNS, PairInputs
 
 THRESHOLD_ALONE: Final = 0.5
 THRESHOLD_IN_CONTEXT: Final = 0.3
@@ -40,17 +40,17 @@ def probability(log_odds: Floats) -> Floats:
     return (1 / (1 + np.exp(-log_odds))).round(4)
 
 
-def alone(features: PairFeatures) -> Floats:
+def alone(models: Models, features: PairInputs) -> Floats:
     """For the phrase by itself, where literal and non-literal phrases are equally common."""
-    return probability(shipped("nonliteral-alone").score(features))
+    return probability(models.pair_network("nonliteral-alone").score(features))
 
 
-def in_context(features: PairFeatures, context: Floats) -> Floats:
+def in_context(models: Models, features: PairInputs, context: Floats) -> Floats:
     """For the pair in its sentence, in running text."""
-    return probability(shipped("nonliteral-in-context").score(features, context))
+    return probability(models.pair_network("nonliteral-in-context").score(features, context))
 
 
-def without(features: PairFeatures, *kinds: str) -> PairFeatures:
+def without(features: PairInputs, *kinds: str) -> PairInputs:
     """The features with some kinds of EVIDENCE made average."""
     blocks = [block.copy() for block in (features.adjectives, features.nouns, features.pair)]
     for kind in kinds:
@@ -59,9 +59,9 @@ def without(features: PairFeatures, *kinds: str) -> PairFeatures:
     return replace(features, adjectives=blocks[0], nouns=blocks[1], pair=blocks[2])
 
 
-def effects(features: PairFeatures) -> pl.DataFrame:
+def effects(models: Models, features: PairInputs) -> pl.DataFrame:
     """How each kind of evidence moves one pair's probability."""
-    network = shipped("nonliteral-alone")
+    network = models.pair_network("nonliteral-alone")
     lacking = np.concatenate([network.score(without(features, kind)) for kind in EVIDENCE])
     table = pl.DataFrame(
         {

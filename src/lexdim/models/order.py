@@ -1,19 +1,18 @@
 """The natural order of adjectives before a noun."""
 
 import warnings
-from functools import cache
 from typing import Final
 
 import numpy as np
 import polars as pl
 
-from lexdim.arrays import MISSING, Floats
+from lexdim.base.arrays import MISSING, Floats
+from lexdim.base.errors import LexdimError, LexdimWarning, listing
 from lexdim.english.morphology import are_quantifiers, convert, lemmas
 from lexdim.english.words import Words
-from lexdim.errors import LexdimError, LexdimWarning, listing
-from lexdim.evidence import Evidence, PairTable
+from lexdim.lexicon.evidence import Evidence
+from lexdim.models.fitted import Models
 from lexdim.models.shrinkage import adjective_features
-from lexdim.models.word_table import FOLDER, nearest_rows, weights, word_values
 
 MOST_ADJECTIVES: Final = 1000
 _MODEL_WEIGHT: Final = 3  # in sightings of the two adjectives together
@@ -31,27 +30,25 @@ def form_features(evidence: Evidence, forms: Words) -> Floats:
     return np.hstack([adjective_features(evidence, lemmas(forms, "adjective")), kinds])
 
 
-def earliness(evidence: Evidence, forms: Words) -> Floats:
+def earliness(models: Models, evidence: Evidence, forms: Words) -> Floats:
     """The difference between two of these is the log odds that the first word comes first."""
-    term = np.nan_to_num(word_values("order")[nearest_rows(lemmas(forms, "adjective"))])
-    return (form_features(evidence, forms) * weights("order")["slopes"]).sum(axis=1) + term
+    term = np.nan_to_num(
+        models.table.values("order")[models.table.nearest_rows(lemmas(forms, "adjective"))]
+    )
+    return (form_features(evidence, forms) * models.weights("order")["slopes"]).sum(axis=1) + term
 
 
-@cache
-def _attested() -> PairTable:
-    """How often one form came just before another, held as a pair's adjective and noun."""
-    table = pl.read_parquet(FOLDER / "sequences.parquet", glob=False)
-    return PairTable(table.rename({"first": "adjective", "second": "noun"}))
-
-
-def comes_first(first: Words, second: Words, gap: Floats) -> Floats:
+def comes_first(models: Models, first: Words, second: Words, gap: Floats) -> Floats:
     """The probability of this order: what the gap in `earliness` says, and then the corpus."""
     spelled = [convert(forms, "spelling") for forms in (first, second)]
-    this_way, other_way = _attested().counts_of(*spelled), _attested().counts_of(*spelled[::-1])
+    this_way, other_way = (
+        models.sequences.counts_of(*spelled),
+        models.sequences.counts_of(*spelled[::-1]),
+    )
     return (this_way + _MODEL_WEIGHT / (1 + np.exp(-gap))) / (this_way + other_way + _MODEL_WEIGHT)
 
 
-def natural_order(evidence: Evidence, adjectives: pl.Series) -> list[str]:
+def natural_order(models: Models, evidence: Evidence, adjectives: pl.Series) -> list[str]:
     if len(adjectives) > MOST_ADJECTIVES:
         raise LexdimError(
             f"order takes up to {MOST_ADJECTIVES:,} adjectives for one noun, not "
@@ -62,7 +59,7 @@ def natural_order(evidence: Evidence, adjectives: pl.Series) -> list[str]:
     forms = Words.written(adjectives)
     plain = lemmas(forms, "adjective")
     is_unknown = (
-        (nearest_rows(plain) == MISSING)
+        (models.table.nearest_rows(plain) == MISSING)
         & (evidence.profile(plain)["adjective"] == 0)
         & ~are_quantifiers(forms)
     )
@@ -71,9 +68,9 @@ def natural_order(evidence: Evidence, adjectives: pl.Series) -> list[str]:
         warnings.warn(
             f"Nothing is known of {unknown}, so the order is a guess.", LexdimWarning, stacklevel=4
         )
-    scores = earliness(evidence, forms)
+    scores = earliness(models, evidence, forms)
     first, second = np.indices((len(forms), len(forms))).reshape(2, -1)
-    chances = comes_first(forms[first], forms[second], scores[first] - scores[second])
+    chances = comes_first(models, forms[first], forms[second], scores[first] - scores[second])
     # Each adjective goes by how many of the others it is expected to precede.
     places = (-chances.reshape(len(forms), -1).sum(axis=1)).round(9)
     return [adjective for _, adjective in sorted(zip(places.tolist(), adjectives, strict=True))]

@@ -1,13 +1,12 @@
 """A network over a pair. Its first layer is computed once for each word, not for each pair."""
 
 from dataclasses import dataclass
-from functools import cache
+from typing import Any, Self
 
 import numpy as np
 
-from lexdim.arrays import Floats
-from lexdim.models.pair_features import PairFeatures
-from lexdim.models.word_table import weights
+from lexdim.base.arrays import Floats
+from lexdim.models.pair_inputs import PairInputs
 
 _PAIRS_AT_ONCE = 512  # their hidden units fit in the cache
 
@@ -24,7 +23,15 @@ class PairNetwork:
     scale: float
     offset: float
 
-    def score(self, features: PairFeatures, extra: Floats | None = None) -> Floats:
+    @classmethod
+    def of(cls, saved: dict[str, Any]) -> Self:
+        adjective, noun, pair, bias = (
+            saved[part].astype(np.float32) for part in ("adjective", "noun", "pair", "bias")
+        )
+        output, scale, offset = saved["output"].astype(float), saved["scale"], saved["offset"]
+        return cls(adjective, noun, pair, bias, output, float(scale), float(offset))
+
+    def score(self, features: PairInputs, extra: Floats | None = None) -> Floats:
         """NaN for a pair with an unknown word. `extra` is further features for each pair."""
         by_adjective = features.adjectives @ self.adjective + self.bias
         by_noun, pairs = features.nouns @ self.noun, features.pairs
@@ -37,20 +44,3 @@ class PairNetwork:
             hidden += by_noun.take(pairs.noun[part], axis=0)
             scores[part] = np.maximum(hidden, 0, dtype=float) @ self.output
         return np.where(features.is_known, scores * self.scale + self.offset, np.nan)
-
-
-@cache
-def shipped(name: str) -> PairNetwork:
-    saved = weights(name)
-    adjective, noun, pair, bias = (
-        saved[part].astype(np.float32) for part in ("adjective", "noun", "pair", "bias")
-    )
-    return PairNetwork(
-        adjective,
-        noun,
-        pair,
-        bias,
-        saved["output"].astype(float),
-        float(saved["scale"]),
-        float(saved["offset"]),
-    )

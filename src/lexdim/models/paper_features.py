@@ -4,13 +4,13 @@ from typing import Final
 
 import numpy as np
 
-from lexdim import measures
-from lexdim.arrays import Floats
-from lexdim.evidence import Evidence
+from lexdim.base.arrays import Floats
+from lexdim.lexicon import measures
+from lexdim.lexicon.evidence import Evidence
+from lexdim.lexicon.rates import FEATURES
 from lexdim.models.concreteness import standard_concreteness
-from lexdim.models.pair_features import Pairs
-from lexdim.models.word_table import vectors_of
-from lexdim.rates import FEATURES
+from lexdim.models.pair_inputs import Pairs
+from lexdim.models.word_table import WordTable
 
 _DIMENSIONS = 32  # a few hundred labels cannot support more
 
@@ -35,21 +35,21 @@ FEATURE_SETS: Final = {
 }
 
 
-def paper_features(evidence: Evidence, pairs: Pairs, feature_set: str) -> Floats:
+def paper_features(table: WordTable, evidence: Evidence, pairs: Pairs, feature_set: str) -> Floats:
     """A row for each pair, with NaN for what is unknown, and concreteness from 1 to 5."""
     manifest, norms = evidence.manifest, evidence.norms
     of_adjective = evidence.profile(pairs.adjectives)
     by_adjective = measures.features(of_adjective, manifest) | {
         "expected_concreteness": norms.standardize(of_adjective["expected_concreteness"]),
         "subj_sum": measures.subj_sum(of_adjective, manifest),
-        "adjective_concreteness": standard_concreteness(norms, pairs.adjectives),
+        "adjective_concreteness": standard_concreteness(table, norms, pairs.adjectives),
     }
     columns = {name: values[pairs.adjective] for name, values in by_adjective.items()} | {
-        "concreteness": standard_concreteness(norms, pairs.nouns)[pairs.noun],
+        "concreteness": standard_concreteness(table, norms, pairs.nouns)[pairs.noun],
         "subj_profile": evidence.profile(pairs.nouns)["subj_profile"][pairs.noun],
     }
     if feature_set == "extended":
-        adjective, noun = (vectors_of(words) for words in (pairs.adjectives, pairs.nouns))
+        adjective, noun = (table.vectors_of(words) for words in (pairs.adjectives, pairs.nouns))
         lengths = (
             np.linalg.norm(adjective, axis=1)[pairs.adjective]
             * np.linalg.norm(noun, axis=1)[pairs.noun]

@@ -4,10 +4,10 @@ from typing import Final
 
 import numpy as np
 
-from lexdim.arrays import Floats
+from lexdim.base.arrays import Floats
 from lexdim.english.words import Words
-from lexdim.evidence import Evidence, Profile, default_evidence
-from lexdim.rates import RATES
+from lexdim.lexicon.evidence import Evidence, Profile, default_evidence
+from lexdim.lexicon.rates import RATES
 
 # Of adjectives in general, in the order of RATES, and the tokens that this knowledge is worth.
 _USUAL_RATES: Final = np.array([0.06, 0.003, 0.55, 0.03, 0.17, 0.8, 0.015])

@@ -4,22 +4,25 @@ from typing import Final
 
 import numpy as np
 
-from lexdim.arrays import MISSING, Floats
+from lexdim.base.arrays import MISSING, Floats
 from lexdim.english.morphology import are_quantifiers
 from lexdim.english.words import Words
-from lexdim.evidence import Evidence, default_evidence
+from lexdim.lexicon.evidence import Evidence, default_evidence
+from lexdim.models.fitted import Models
 from lexdim.models.shrinkage import adjective_features
-from lexdim.models.word_table import nearest_rows, weights, word_index, word_values
 
 # A noun is mistaken for an adjective now and then, but not this often.
 _LEAST_SHARE: Final = 0.1
 _LEAST_LISTED_SHARE: Final = 0.02  # even a dictionary's adjective needs this: "umbrella" is none
 
 
-def subjectivity(evidence: Evidence, adjectives: Words, *, is_adjective: bool = False) -> Floats:
+def subjectivity(
+    models: Models, evidence: Evidence, adjectives: Words, *, is_adjective: bool = False
+) -> Floats:
     """NaN for a word that is no adjective. In running text, the sentence says that it is one."""
-    model, rows = weights("subjectivity"), nearest_rows(adjectives)
-    term = np.nan_to_num(word_values("subjectivity")[rows])
+    table = models.table
+    model, rows = models.weights("subjectivity"), table.nearest_rows(adjectives)
+    term = np.nan_to_num(table.values("subjectivity")[rows])
     value = (
         (adjective_features(evidence, adjectives) * model["slopes"]).sum(axis=1)
         + model["intercept"]
@@ -32,6 +35,6 @@ def subjectivity(evidence: Evidence, adjectives: Words, *, is_adjective: bool = 
             profile["occurrences"], profile["noun"]
         )
         if source is default_evidence():
-            is_listed = word_values("in-wordnet-as-adjective")[word_index().rows(adjectives)] > 0
+            is_listed = table.values("in-wordnet-as-adjective")[table.index.rows(adjectives)] > 0
             is_known |= is_listed & (profile["adjective"] >= _LEAST_LISTED_SHARE * profile["noun"])
     return np.where(is_known & ~are_quantifiers(adjectives), value.clip(0, 1).round(3), np.nan)

@@ -7,13 +7,14 @@ from typing import Any, Final
 
 import numpy as np
 
-from lexdim.arrays import Floats, likeliest
-from lexdim.atomic import new_file, resolved
-from lexdim.errors import LexdimError
-from lexdim.evidence import Evidence
-from lexdim.files import Location
-from lexdim.models.pair_features import Pairs
+from lexdim.base.arrays import Floats, likeliest
+from lexdim.base.errors import LexdimError
+from lexdim.io.atomic import new_file, resolved
+from lexdim.io.files import Location
+from lexdim.lexicon.evidence import Evidence
+from lexdim.models.pair_inputs import Pairs
 from lexdim.models.paper_features import FEATURE_SETS, paper_features
+from lexdim.models.word_table import WordTable
 
 FORMAT: Final = "lexdim model"
 FORMAT_VERSION: Final = 1
@@ -30,12 +31,12 @@ class TrainedModel:
     weights: list[list[float]]  # for each class, on the features less their means
     intercepts: list[float]
     provenance: dict[str, str]
-    # Kept so that `evaluate` can leave them out, and a release with new vectors can fit again.
+    # Kept so that `evaluate` can tell which it was trained on, and a later release can fit again.
     examples: list[list[str]]
 
-    def probabilities(self, evidence: Evidence, pairs: Pairs) -> Floats:
+    def probabilities(self, table: WordTable, evidence: Evidence, pairs: Pairs) -> Floats:
         """A column for each class. A pair has NaN if nothing is known of one of its words."""
-        features = paper_features(evidence, pairs, self.feature_set)
+        features = paper_features(table, evidence, pairs, self.feature_set)
         centred = np.nan_to_num(features - self.means)
         scores = (
             np.column_stack([(centred * row).sum(axis=1) for row in self.weights]) + self.intercepts
@@ -54,8 +55,8 @@ class TrainedModel:
             np.expand_dims(is_unknown, 1), np.nan, odds / odds.sum(axis=1, keepdims=True)
         )
 
-    def columns(self, evidence: Evidence, pairs: Pairs) -> dict[str, Any]:
-        probabilities = self.probabilities(evidence, pairs)
+    def columns(self, table: WordTable, evidence: Evidence, pairs: Pairs) -> dict[str, Any]:
+        probabilities = self.probabilities(table, evidence, pairs)
         label, highest = likeliest(self.classes, probabilities)
         columns = {"model_label": label, "model_probability": highest}
         return columns | {f"p_{name}": probabilities[:, i] for i, name in enumerate(self.classes)}

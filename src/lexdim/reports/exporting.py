@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from lexdim.atomic import new_file, resolved
-from lexdim.errors import LexdimError, check_choice, listing
-from lexdim.files import Location
-from lexdim.results import Report
+from lexdim.base.errors import LexdimError, check_choice, listing
+from lexdim.base.results import Report
+from lexdim.io.atomic import new_file, resolved
+from lexdim.io.files import Location
 
 FIGURE_FORMATS = ("svg", "png", "pdf")
 _PNG_SCALE = 3  # over 300 dots an inch at the width of a page

@@ -8,11 +8,12 @@ from typing import Any, Final
 import jinja2
 import polars as pl
 
-from lexdim.atomic import new_file
-from lexdim.errors import LexdimError
-from lexdim.files import Location
-from lexdim.results import Report, cell_text
-from lexdim.tables.writing import flat
+from lexdim.base.errors import LexdimError
+from lexdim.base.results import Report, cell_text
+from lexdim.io.atomic import new_file
+from lexdim.io.files import Location
+from lexdim.io.tables.table import Notes
+from lexdim.io.tables.writing import flat
 
 MOST_ROWS: Final = 300_000  # a browser stalls on more
 
@@ -59,19 +60,21 @@ def save_page(report: Report, file: Location) -> None:
         write_report(report, path)
 
 
-def sortable(table: pl.DataFrame) -> dict[str, Any]:
+def sortable(table: pl.DataFrame, definitions: Mapping[str, str]) -> dict[str, Any]:
     """A table as the pages' script takes it."""
     plain = flat(table).with_columns(pl.selectors.float().fill_nan(None))
     # As text, since a script would round a long id.
     plain = plain.with_columns(
         c.cast(pl.String) for c in plain if c.dtype.is_integer() and (c.abs() > 2**53).any()
     )
-    return {"columns": plain.columns, "rows": plain.rows()}
+    return {
+        "columns": plain.columns,
+        "rows": plain.rows(),
+        "definitions": [definitions.get(name, "") for name in plain.columns],
+    }
 
 
-def write_table_page(
-    batches: Iterable[pl.DataFrame], path: Path, provenance: Mapping[str, str]
-) -> None:
+def write_table_page(batches: Iterable[pl.DataFrame], path: Path, notes: Notes) -> None:
     parts, rows = [], 0
     for frame in batches:
         parts.append(frame)
@@ -84,6 +87,6 @@ def write_table_page(
         "table.html",
         path,
         title="lexdim results",
-        provenance=provenance,
-        table=sortable(pl.concat(parts)),
+        provenance=notes.provenance,
+        table=sortable(pl.concat(parts), notes.definitions),
     )

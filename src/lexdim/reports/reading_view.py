@@ -8,12 +8,14 @@ from typing import Any, Final
 
 import polars as pl
 
-from lexdim.errors import LexdimError
-from lexdim.lexicon import Lexicon
-from lexdim.lookup.info import provenance
+from lexdim.analysis.basis import Job
+from lexdim.analysis.info import provenance
+from lexdim.api.lexicon import Lexicon
+from lexdim.base.errors import LexdimError
+from lexdim.base.results import cell_text
+from lexdim.io.entries import Batch
 from lexdim.models.nonliteral import THRESHOLD_IN_CONTEXT
 from lexdim.reports.pages import render, sortable
-from lexdim.results import cell_text
 
 SUBJECTIVE: Final = 0.65
 LONGEST: Final = 20_000_000  # characters, or six times War and Peace
@@ -32,12 +34,16 @@ class _Mark:
     evidence: list[str]
 
 
-def write_reading_view(
-    lexicon: Lexicon, documents: Iterable[tuple[str | None, str]], path: Path, *, lines: bool
-) -> None:
-    """`documents` are texts, each with its file's name if it has one."""
+def _documents(batches: Iterable[Batch]) -> Iterator[tuple[str | None, str]]:
+    for batch in batches:
+        files = batch.origin.get_column("file", default=[None] * len(batch.entries))
+        yield from zip(files, batch.whole_entries(), strict=True)
+
+
+def write_reading_view(job: Job, batches: Iterable[Batch], path: Path) -> None:
+    lexicon, lines = Lexicon(job.basis), job.lines
     names, texts, size = [], [], 0
-    for name, text in documents:
+    for name, text in _documents(batches):
         if (size := size + len(text)) > LONGEST:
             raise LexdimError(
                 f"A page holds {LONGEST:,} characters, and this is more. Write .csv, or a page "
@@ -45,8 +51,8 @@ def write_reading_view(
             )
         names.append(name)
         texts.append(text)
-    pairs = lexicon.find(texts, lines=lines)
-    tokens = lexicon.score(texts, per_token=True, lines=lines)
+    analysis = lexicon.analyze(texts, lines=lines)
+    pairs, tokens = analysis.pairs, analysis.tokens
     marks = _marks(lexicon, pairs, tokens.filter(pl.col("subjectivity") >= SUBJECTIVE), len(texts))
     files = len(set(names))
     shown = [
@@ -69,9 +75,9 @@ def write_reading_view(
         title=PurePosixPath(names[0]).name
         if names and names[0] and files == 1
         else "Adjectives and their nouns",
-        provenance=provenance(lexicon.evidence, lexicon.model),
+        provenance=provenance(lexicon.basis),
         documents=shown,
-        table=sortable(table)
+        table=sortable(table, {})
         | {
             "anchors": [
                 f"at-{doc}-{start}" for doc, start in pairs.select("doc", "start").iter_rows()

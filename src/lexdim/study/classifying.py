@@ -10,10 +10,10 @@ from sklearn.model_selection import GroupKFold, StratifiedKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from lexdim.arrays import Floats, Integers
-from lexdim.errors import LexdimError, listing
-from lexdim.intervals import clustered_mean, wilson
-from lexdim.lexicon import Lexicon
+from lexdim.api.lexicon import Lexicon
+from lexdim.base.arrays import Floats, Integers
+from lexdim.base.errors import LexdimError, listing
+from lexdim.base.intervals import clustered_mean, wilson
 from lexdim.models.paper_features import FEATURE_SETS
 from lexdim.study.transformer import PairFeatures
 

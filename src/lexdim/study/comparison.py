@@ -6,16 +6,16 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from lexdim.arrays import frame
+from lexdim.analysis.info import provenance
+from lexdim.api.lexicon import Lexicon
+from lexdim.base.arrays import frame
+from lexdim.base.errors import LexdimError
+from lexdim.base.intervals import Z
+from lexdim.base.results import Report, Section
 from lexdim.english.morphology import lemmas
 from lexdim.english.words import Words
-from lexdim.errors import LexdimError
-from lexdim.evidence import Evidence
-from lexdim.intervals import Z
-from lexdim.lexicon import Lexicon
-from lexdim.lookup.info import provenance
+from lexdim.lexicon.evidence import Evidence
 from lexdim.reports import figures
-from lexdim.results import Report, Section
 from lexdim.study import differences
 
 _SHOWN = 15
@@ -99,8 +99,8 @@ def compare(
                 min_count,
             )
         )
-    facts = provenance(a) | {
-        "second lexicon": provenance(b)["lexicon"],
+    facts = provenance(first.basis) | {
+        "second lexicon": provenance(second.basis)["lexicon"],
         "group": f"{a.group} and {b.group}",
     }
     return Report(

@@ -7,12 +7,12 @@ import numpy as np
 import polars as pl
 from scipy.special import ndtri
 
-from lexdim import measures
-from lexdim.arrays import Floats, Integers, frame, ratio
+from lexdim.base.arrays import Floats, Integers, frame, ratio
+from lexdim.base.intervals import wilson
 from lexdim.english.words import Words
-from lexdim.evidence import Evidence
-from lexdim.intervals import wilson
-from lexdim.rates import FEATURES
+from lexdim.lexicon import measures
+from lexdim.lexicon.evidence import Evidence
+from lexdim.lexicon.rates import FEATURES
 
 # Words come in bursts, and features rise together, so counts vary more than independent draws.
 # The bulk of the words show by how much, where there are enough of them.

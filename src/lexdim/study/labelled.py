@@ -6,13 +6,13 @@ from typing import Final
 
 import polars as pl
 
+from lexdim.base.errors import LexdimError, listing
 from lexdim.english.folding import fold_column
-from lexdim.errors import LexdimError, listing
-from lexdim.files import Location, Source, find_sources, one_source
-from lexdim.tables.columns import PHRASES, find_column, named_column, strings_in
-from lexdim.tables.layout import Wanted, plain_name
-from lexdim.tables.reading import open_table
-from lexdim.tables.table import Rows, Table
+from lexdim.io.files import Location, Source, find_sources, one_source
+from lexdim.io.tables.columns import PHRASES, find_column, named_column, pair_columns, strings_in
+from lexdim.io.tables.layout import Wanted, plain_name
+from lexdim.io.tables.reading import open_table
+from lexdim.io.tables.table import Rows, Table
 
 Labelled = Location | Iterable[Location] | pl.DataFrame
 
@@ -110,25 +110,12 @@ def _tidy(labels: pl.Series) -> pl.Series:
 
 def _pairs_in(table: Table, rows: Rows) -> tuple[pl.DataFrame, list[str]]:
     """The pairs, and the one or two columns that hold them."""
-    adjective, noun = find_column(table, "adjective", "adj"), find_column(table, "noun")
-    used = (
-        [adjective, noun]
-        if adjective and noun
-        else [find_column(table, *PHRASES.names) or table.columns[0]]
-    )
+    if not (used := pair_columns(table)):
+        raise LexdimError(
+            f"{table.name} needs the columns adjective, noun and label. It has "
+            f"{listing(table.columns)}."
+        )
     cells = [fold_column(strings_in(rows.frame[column]).fill_null("")) for column in used]
-    if (
-        len(used) == 1
-        and len(table.columns) > 1
-        and cells[0].str.contains(" ").sum() * 2 < len(cells[0])
-    ):
-        if table.has_header:
-            raise LexdimError(
-                f"{table.name} needs the columns adjective, noun and label. It has "
-                f"{listing(table.columns)}."
-            )
-        used = table.columns[:2]
-        cells.append(fold_column(strings_in(rows.frame[used[1]]).fill_null("")))
     phrases = cells[0] if len(cells) == 1 else cells[0] + " " + cells[1]
     # Gutiérrez et al. mark the word classes: bright_j, dog_n.
     pairs = phrases.str.extract_groups(

@@ -3,10 +3,10 @@
 import numpy as np
 import polars as pl
 
+from lexdim.api.lexicon import Lexicon
 from lexdim.english.morphology import lemmas
 from lexdim.english.words import Words
-from lexdim.lexicon import Lexicon
-from lexdim.rates import FEATURES
+from lexdim.lexicon.rates import FEATURES
 from lexdim.study import paper
 from lexdim.study.classifying import accuracy, check_labels, held_out_probabilities, random_folds
 

@@ -3,12 +3,12 @@
 import numpy as np
 import polars as pl
 
-from lexdim import measures
-from lexdim.arrays import frame
+from lexdim.base.arrays import frame
+from lexdim.base.intervals import correlation
 from lexdim.english.words import Words
-from lexdim.evidence import Evidence
-from lexdim.intervals import correlation
-from lexdim.rates import FEATURES
+from lexdim.lexicon import measures
+from lexdim.lexicon.evidence import Evidence
+from lexdim.lexicon.rates import FEATURES
 from lexdim.study import paper
 
 

@@ -2,13 +2,13 @@
 
 import polars as pl
 
-from lexdim.api import load
-from lexdim.errors import LexdimError
-from lexdim.files import Location
-from lexdim.lexicon import Lexicon
-from lexdim.lookup.info import provenance
+from lexdim.analysis.info import provenance
+from lexdim.api.functions import load
+from lexdim.api.lexicon import Lexicon
+from lexdim.base.errors import LexdimError
+from lexdim.base.results import Report, Section
+from lexdim.io.files import Location
 from lexdim.reports import figures
-from lexdim.results import Report, Section
 from lexdim.study import paper, profiles
 from lexdim.study.classifying import cross_validate, describe_task, distinct_examples
 from lexdim.study.labelled import Labelled, read_mpqa, read_pairs
@@ -74,7 +74,7 @@ def replicate(
     return Report(
         "Concreteness and subjectivity: Hill and Korhonen (2014), rerun",
         sections,
-        provenance(lexicon.evidence),
+        provenance(lexicon.basis),
     )
 
 

@@ -5,15 +5,15 @@ from typing import Final
 import numpy as np
 import polars as pl
 
-from lexdim.api import load
-from lexdim.arrays import frame, ratio
-from lexdim.errors import LexdimError, listing
-from lexdim.intervals import wilson
-from lexdim.lexicon import Lexicon
-from lexdim.lookup.info import provenance
-from lexdim.lookup.pairs import written_pairs
+from lexdim.analysis.info import provenance
+from lexdim.analysis.pairs import written_pairs
+from lexdim.api.functions import load
+from lexdim.api.lexicon import Lexicon
+from lexdim.base.arrays import frame, ratio
+from lexdim.base.errors import LexdimError, listing
+from lexdim.base.intervals import wilson
+from lexdim.base.results import Report, Section
 from lexdim.models import modification, nonliteral
-from lexdim.results import Report, Section
 from lexdim.study.classifying import accuracy
 from lexdim.study.labelled import Labelled, are_nonliteral, read_pairs
 
@@ -62,9 +62,7 @@ def evaluate(labelled: Labelled, *, lexicon: Lexicon | None = None) -> Report:
         _calibration(chance, outcome),
         worst_errors(scored.drop("nonliteral", strict=False)),
     ]
-    return Report(
-        "How the model does on your labels", sections, provenance(lexicon.evidence, lexicon.model)
-    )
+    return Report("How the model does on your labels", sections, provenance(lexicon.basis))
 
 
 def _by_own_model(

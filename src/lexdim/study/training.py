@@ -3,13 +3,13 @@
 import numpy as np
 import polars as pl
 
-from lexdim.api import load
-from lexdim.errors import check_choice
-from lexdim.lexicon import Lexicon
-from lexdim.lookup.info import provenance
+from lexdim.analysis.info import provenance
+from lexdim.api.functions import load
+from lexdim.api.lexicon import Lexicon
+from lexdim.base.errors import check_choice
+from lexdim.base.results import Report, Section
 from lexdim.models.paper_features import FEATURE_SETS
 from lexdim.models.trained import TrainedModel
-from lexdim.results import Report, Section
 from lexdim.study.classifying import classifier, cross_validate, describe_task, distinct_examples
 from lexdim.study.labelled import Labelled, read_pairs
 from lexdim.study.testing import worst_errors
@@ -36,7 +36,7 @@ def train(
         means=scaler.mean_.tolist(),
         weights=weights.tolist(),
         intercepts=intercepts.tolist(),
-        provenance=provenance(lexicon.evidence),
+        provenance=provenance(lexicon.basis),
         examples=[list(row) for row in pairs.iter_rows()],
     )
     predictions = pairs.with_columns(

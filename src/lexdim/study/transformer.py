@@ -5,12 +5,12 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from lexdim.api import load
-from lexdim.arrays import Floats
-from lexdim.errors import check_choice
-from lexdim.inputs import as_pairs
-from lexdim.lexicon import Lexicon
-from lexdim.lookup.pairs import written_pairs
+from lexdim.analysis.pairs import written_pairs
+from lexdim.api.functions import load
+from lexdim.api.lexicon import Lexicon
+from lexdim.base.arrays import Floats
+from lexdim.base.errors import check_choice
+from lexdim.io.values import as_pairs
 from lexdim.models.paper_features import FEATURE_SETS, paper_features
 
 
@@ -35,9 +35,11 @@ class PairFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def transform(self, X: Any) -> Floats:
         written, positions = as_pairs(X)
-        evidence = (self.lexicon or load()).evidence
+        basis = (self.lexicon or load()).basis
         feature_set = check_choice("feature set", self.features, FEATURE_SETS)
-        return paper_features(evidence, written_pairs(written)[0], feature_set)[positions]
+        return paper_features(
+            basis.models.table, basis.evidence, written_pairs(written)[0], feature_set
+        )[positions]
 
     def get_feature_names_out(self, input_features: Any = None) -> Any:
         return np.array(FEATURE_SETS[self.features], object)

@@ -1,0 +1,1 @@
+"""The tables that callers get, their columns, and explanations."""

@@ -1,0 +1,200 @@
+"""The evidence behind the scores of a word, a pair or a text."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from lexdim.analysis.analysis import Analysis
+from lexdim.analysis.basis import Basis, Job
+from lexdim.analysis.pairs import pairs_table, written_pairs
+from lexdim.analysis.words import ANY_CLASS, words_table
+from lexdim.base.arrays import MISSING, frame
+from lexdim.base.errors import LexdimError, check_choice
+from lexdim.base.intervals import wilson
+from lexdim.base.results import Report, Section
+from lexdim.english.morphology import lemmas
+from lexdim.english.words import Words
+from lexdim.io.entries import Batch
+from lexdim.io.values import as_entries, as_pairs, as_texts
+from lexdim.lexicon.rates import FEATURES
+from lexdim.models import nonliteral
+from lexdim.models.pair_inputs import PairInputs
+
+_SHOWN = 10
+_RATERS = {
+    "brysbaert": "the mean human rating of Brysbaert, Warriner and Kuperman (2014)",
+    "muraki": "the mean human rating of Muraki et al. (2023)",
+    "glasgow": "the mean human rating of the Glasgow norms (Scott et al. 2019)",
+    "user": "the rating in your norms",
+}
+
+
+def _kind_of(item: object) -> str:
+    if not isinstance(item, str):
+        return "pair" if isinstance(item, tuple) else "text"
+    is_bare = item.strip()[-1:].isalnum() and item[:1].isalnum()
+    return {1: "word", 2: "pair"}.get(len(item.split()) * is_bare, "text")
+
+
+def _one(items: Any) -> None:
+    if len(items) != 1:
+        raise LexdimError(f"explain takes one word, pair or text, not {len(items)}.")
+
+
+def _upright(row: pl.DataFrame) -> pl.DataFrame:
+    """The numbers of a table's one row."""
+    numbers = row.select(pl.selectors.float())
+    return pl.DataFrame(
+        {"column": numbers.columns, "value": pl.Series(numbers.row(0), dtype=pl.Float64)}
+    )
+
+
+def _rating_note(basis: Basis, forms: Words) -> str:
+    rated, (word,) = basis.concreteness(forms, *ANY_CLASS), forms.strings()
+    if rated.norm_row[0] != MISSING:
+        entry = basis.evidence.norms.table.row(int(rated.norm_row[0]), named=True)
+        return (
+            f"The concreteness of '{word}', {entry['rating']:g}, is {_RATERS[entry['source']]} "
+            f"for '{entry['word']}'."
+        )
+    if np.isnan(rated.value[0]):
+        return f"'{word}' has no concreteness: nobody rated it, and there is no estimate."
+    return (
+        f"The concreteness of '{word}', {rated.value[0]:g}, is estimated from word vectors and "
+        "related words."
+    )
+
+
+def _features(basis: Basis, adjective: Words, values: pl.DataFrame) -> pl.DataFrame:
+    profile = basis.evidence.profile(adjective)
+    hits, trials = (
+        np.concatenate([profile[f"{name}_{side}"] for name in FEATURES])
+        for side in ("hits", "trials")
+    )
+    value = values.select(FEATURES).to_numpy()[0]
+    low, high = (np.where(np.isnan(value), np.nan, end) for end in wilson(hits, trials))
+    counts = {"hits": hits.astype(np.int64), "trials": trials.astype(np.int64)}
+    return frame({"feature": FEATURES, **counts, "value": value, "low": low, "high": high})
+
+
+def _partners(basis: Basis, side: str, word: Words) -> pl.DataFrame:
+    """The word's commonest pairs, which weigh most in its means."""
+    other = "noun" if side == "adjective" else "adjective"
+    pairs = basis.evidence.stored.pairs.filter(pl.col(side) == word.strings()[0])
+    counted = pairs.group_by(other).agg(pl.col("count").sum()).collect()
+    commonest = counted.with_columns(share=pl.col("count") / pl.col("count").sum())
+    commonest = commonest.sort("count", other, descending=[True, False]).head(_SHOWN)
+    shown = (
+        ["concreteness", "concreteness_source"] if other == "noun" else ["subj_sum", "subjectivity"]
+    )
+    return commonest.hstack(words_table(basis, commonest[other]).select(shown))
+
+
+def explain_word(basis: Basis, word: Any) -> Report:
+    _one(entries := as_entries(word, "words").fill_null(""))
+    row, form = words_table(basis, entries), Words.written(entries)
+    adjective, noun = lemmas(form, "adjective"), lemmas(form, "noun")
+    notes = [_rating_note(basis, form)]
+    if row["subjectivity"][0] is not None:
+        notes.append(
+            "Its subjectivity is fitted to human ratings, from the features below and word vectors."
+        )
+    if row["modality"][0]:
+        notes.append(
+            f"Its modality, {row['modality'][0]}, is from the Lancaster Sensorimotor Norms."
+        )
+    sections = [Section("Scores", notes, {"scores": _upright(row.drop(FEATURES))})]
+    if row.select(pl.any_horizontal(pl.col(FEATURES).is_not_null())).item():
+        note = (
+            "Each feature is its hits over its trials in the corpus, with a 95% Wilson interval. "
+            "subj_sum is their sum."
+        )
+        sections.append(Section("Features", [note], {"features": _features(basis, adjective, row)}))
+    for side, lemma, title, name in (
+        ("adjective", adjective, "Typical nouns, behind expected_concreteness", "nouns"),
+        ("noun", noun, "Typical adjectives, behind subj_profile", "adjectives"),
+    ):
+        if len(partners := _partners(basis, side, lemma)):
+            sections.append(Section(title, tables={name: partners}))
+    return Report(f"The word '{entries[0]}'", sections)
+
+
+def explain_pair(basis: Basis, pair: Any) -> Report:
+    written, positions = as_pairs(pair)
+    _one(positions)
+    row = pairs_table(basis, written, positions)
+    pairs, adjective, noun = written_pairs(written)
+    notes = [_rating_note(basis, forms) for forms in (adjective, noun)]
+    if row["count"][0] is not None:
+        notes.append(f"The corpus has the pair {row['count'][0]:,} times.")
+    if row["modification"][0]:
+        notes.append(f"Its modification is {row['modification'][0]}.")
+    sections = [Section("Scores", notes, {"scores": _upright(row)})]
+    if row["nonliteral"][0] is None:
+        sections.append(
+            Section("Why nonliteral is null", ["The model does not know one of the words."])
+        )
+    else:
+        note = (
+            "Each row is the probability if that evidence alone were average, and how far the "
+            "real evidence moves the log odds from there: up towards non-literal, down towards "
+            "literal."
+        )
+        effects = nonliteral.effects(
+            basis.models, PairInputs.of(basis.models.table, basis.evidence, pairs)
+        )
+        sections.append(Section("What moved nonliteral", [note], {"effects": effects}))
+    if len(partners := _partners(basis, "adjective", pairs.adjectives)):
+        sections.append(Section("The adjective's typical nouns", tables={"nouns": partners}))
+    return Report(f"The pair '{written['adjective'][0]} {written['noun'][0]}'", sections)
+
+
+def explain_text(job: Job, text: Any) -> Report:
+    _one(texts := as_texts(text))
+    analysis = Analysis(job, [Batch(texts)])
+    row, tokens = analysis.scores, analysis.tokens
+    summary = "The text has {words:,} words, {adjectives:,} adjectives and {pairs:,} pairs."
+    if row["adjectives"][0] is None:
+        summary = "The text does not seem to be English, so it has no scores."
+    sections = [
+        Section("Scores", [summary.format(**row.row(0, named=True))], {"scores": _upright(row)})
+    ]
+    tokens = tokens.with_columns(
+        word=pl.coalesce("compound", "lemma"), pair=pl.concat_str("lemma", "noun", separator=" ")
+    )
+    for score, keys in (
+        ("concreteness", ["word", "concreteness_source"]),
+        ("subjectivity", ["lemma"]),
+        ("nonliteral", ["pair"]),
+    ):
+        value, known = pl.col(score), tokens.drop_nulls(score)
+        behind = (
+            known.with_columns(pull=(value - value.mean()) / pl.len())
+            .group_by(keys, maintain_order=True)
+            .agg(pl.len().alias("count"), value.mean(), pl.col("pull").sum())
+            .sort("pull", descending=True, maintain_order=True)
+        )
+        shown = (
+            behind
+            if len(behind) <= 2 * _SHOWN
+            else pl.concat([behind.head(_SHOWN), behind.tail(_SHOWN)])
+        )
+        if len(behind):
+            note = (
+                "pull is how far these tokens move the text's mean. The strongest each way are "
+                "shown."
+            )
+            sections.append(
+                Section(f"Behind {score}", [note], {score: shown}, data={f"all_{score}": behind})
+            )
+    return Report(
+        f"The text '{' '.join(texts[0][:60].split())}{'…' * (len(texts[0]) > 60)}'", sections
+    )
+
+
+def explain(job: Job, item: Any, kind: str | None) -> Report:
+    kind = check_choice("kind", kind or _kind_of(item), ("word", "pair", "text"))
+    if kind == "text":
+        return explain_text(job, item)
+    return (explain_word if kind == "word" else explain_pair)(job.basis, item)

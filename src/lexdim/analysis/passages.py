@@ -1,0 +1,154 @@
+"""The one pass: running text with what is known of each token, which every table draws on."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Final
+
+import numpy as np
+import polars as pl
+
+from lexdim.analysis.basis import Job
+from lexdim.analysis.compounds import find_compounds
+from lexdim.annotate.annotator import Annotated, annotate_documents
+from lexdim.annotate.tokens import WordClass
+from lexdim.base.arrays import MISSING, Flags, Floats, Integers
+from lexdim.english.language import LANGUAGES, are_english, foreign_evidence
+from lexdim.english.morphology import convert
+from lexdim.english.words import Words
+from lexdim.io.values import string_series
+from lexdim.models import nonliteral
+from lexdim.models.concreteness import Concreteness
+from lexdim.models.context import context_features
+from lexdim.models.pair_inputs import PairInputs, Pairs
+from lexdim.models.subjectivity import subjectivity
+
+CONTEXT_TOKENS: Final = 30  # of its sentence, on each side of a word
+_LONGEST_CONTEXT = 1000  # characters on each side
+
+
+@dataclass(frozen=True)
+class Rated:
+    """The units of a text's concreteness: content words, and compounds at their last word."""
+
+    positions: Integers
+    first: Integers  # where each unit begins
+    concreteness: Concreteness
+
+
+class Passage:
+    """A run of whole sentences. `document` gives each token's position among the `texts`."""
+
+    def __init__(self, job: Job, texts: list[str], document: Integers, batch: Annotated) -> None:
+        self.basis, self.texts, self.document, self.batch = job.basis, texts, document, batch
+        self.tokens = batch.tokens
+        self.words = (self.tokens.word_class != WordClass.PUNCTUATION).nonzero()[0]
+        self.content = (self.tokens.word_class >= WordClass.NOUN).nonzero()[0]
+        self.adjectives = (self.tokens.word_class == WordClass.ADJECTIVE).nonzero()[0]
+        self.pair_adjectives, self.pair_nouns = self.tokens.pairs()
+
+    def lemmas(self, positions: Integers) -> Words:
+        return convert(self.tokens.lemma[positions], "spelling")
+
+    @cached_property
+    def sentence_bounds(self) -> Integers:
+        """Where each sentence opens, and then where the last one ends."""
+        return np.append(self.batch.opens_sentence.nonzero()[0], len(self.tokens))
+
+    @cached_property
+    def concreteness(self) -> Concreteness:
+        """Of each of `content`, by itself."""
+        tokens, content = self.tokens, self.content
+        return self.basis.concreteness(tokens.form[content], tokens.lemma[content])
+
+    @cached_property
+    def rated(self) -> Rated:
+        norms, tokens = self.basis.evidence.norms, self.tokens
+        compounds = find_compounds(norms, tokens, self.batch.opens_sentence)
+        is_unit = np.ones(len(tokens), bool)
+        is_unit[compounds.first] = is_unit[compounds.last - 1] = False
+        units = is_unit[self.content].nonzero()[0]
+        positions, alone = self.content[units], self.concreteness
+        found = Concreteness(alone.value[units], alone.norm_row[units])
+        at, first = positions.searchsorted(compounds.last), positions.copy()
+        found.value[at], found.norm_row[at] = norms.ratings[compounds.norm_row], compounds.norm_row
+        first[at] = compounds.first
+        return Rated(positions, first, found)
+
+    @cached_property
+    def subjectivity(self) -> Floats:
+        """Of each of `adjectives`."""
+        distinct, positions = self.lemmas(self.adjectives).distinct()
+        models, evidence = self.basis.models, self.basis.evidence
+        return subjectivity(models, evidence, distinct, is_adjective=True)[positions]
+
+    @cached_property
+    def pairs(self) -> Pairs:
+        return Pairs.of(self.lemmas(self.pair_adjectives), self.lemmas(self.pair_nouns))
+
+    @cached_property
+    def nonliteral(self) -> Floats:
+        """Of each pair."""
+        if not len(self.pair_nouns):
+            return np.empty(0)
+        models = self.basis.models
+        features = PairInputs.of(models.table, self.basis.evidence, self.pairs)
+        context = context_features(models.table, self.tokens, self.batch.opens_sentence)
+        return nonliteral.in_context(models, features, context)
+
+    def places(self, positions: Integers) -> dict[str, Any]:
+        return {
+            "doc": self.document[positions],
+            "start": self.batch.start[positions],
+            "end": self.batch.end[positions],
+        }
+
+    def written(self, positions: Integers) -> pl.Series:
+        return string_series(self._cut(*self.places(positions).values()))
+
+    def quoted(self, document: Integers, start: Integers, end: Integers) -> pl.Series:
+        """Parts of the texts, each on one line."""
+        parts = self._cut(document, start, end)
+        return string_series(
+            [" ".join(part.split()) if "\n" in part or "\r" in part else part for part in parts]
+        )
+
+    def contexts(self, positions: Integers) -> pl.Series:
+        bounds, start, end = self.sentence_bounds, self.batch.start, self.batch.end
+        sentence = bounds.searchsorted(positions, side="right")
+        first = np.maximum(bounds[sentence - 1], positions - CONTEXT_TOKENS)
+        last = np.minimum(bounds[sentence] - 1, positions + CONTEXT_TOKENS)
+        return self.quoted(
+            self.document[positions],
+            np.maximum(start[first], start[positions] - _LONGEST_CONTEXT),
+            np.minimum(end[last], end[positions] + _LONGEST_CONTEXT),
+        )
+
+    def _cut(self, document: Integers, start: Integers, end: Integers) -> list[str]:
+        places = zip(document.tolist(), start.tolist(), end.tolist(), strict=True)
+        return [self.texts[doc][first:after] for doc, first, after in places]
+
+
+class Reading:
+    """Some texts, gone through once."""
+
+    def __init__(self, job: Job, texts: list[str]) -> None:
+        self.job, self.texts = job, texts
+        self.passages = [
+            Passage(job, texts, document, batch)
+            for document, batch in annotate_documents(texts, lines=job.lines)
+        ]
+        self.is_english = self._are_english()
+
+    def _are_english(self) -> Flags:
+        foreign = np.zeros((len(self.texts), LANGUAGES), np.int32)
+        has_known_word = np.zeros(len(self.texts), bool)
+        for passage in (passage for passage in self.passages if len(passage.words)):
+            owner, forms = passage.document[passage.words], passage.tokens.form[passage.words]
+            starts = (np.diff(owner, prepend=MISSING) > 0).nonzero()[0]
+            foreign[owner[starts]] += foreign_evidence(forms, starts)
+            has_known_word[owner[starts]] |= np.logical_or.reduceat(~forms.is_unlisted(), starts)
+            # A text of one rare word is English if that word has a rating or an estimate.
+            if len(doubtful := (~has_known_word[owner]).nonzero()[0]):
+                ratings = self.job.basis.concreteness(forms[doubtful], "noun").value
+                has_known_word[owner[doubtful[~np.isnan(ratings)]]] = True
+        return are_english(foreign) & has_known_word

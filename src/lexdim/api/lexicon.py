@@ -1,0 +1,206 @@
+"""The public object."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from os import PathLike
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack, cast
+
+import polars as pl
+
+from lexdim.analysis.basis import Basis, Job
+from lexdim.analysis.columns import Result
+from lexdim.analysis.frames import summarize
+from lexdim.analysis.joining import whole
+from lexdim.analysis.pairs import attested_pairs, pairs_table
+from lexdim.analysis.request import WANTED, answer, found_in
+from lexdim.analysis.words import counted_words, words_table
+from lexdim.base.errors import check_choice
+from lexdim.base.version import VERSION
+from lexdim.io.entries import Batch, FileOptions, Input, files_in
+from lexdim.io.files import Location
+from lexdim.io.tables.columns import TEXTS
+from lexdim.io.values import Strings, as_entries, as_pairs, as_texts
+from lexdim.lexicon import store
+from lexdim.lexicon.evidence import Evidence
+from lexdim.models.order import natural_order
+from lexdim.models.trained import TrainedModel
+
+if TYPE_CHECKING:
+    from lexdim.analysis.analysis import Analysis
+    from lexdim.base.results import Report
+
+Inputs = Strings | PathLike[str]
+
+
+class JobOptions(TypedDict, total=False):
+    lines: bool  # whether every line break ends a sentence, as a blank line does
+    workers: int
+
+
+class TextOptions(JobOptions, FileOptions, total=False):
+    pass
+
+
+class Lexicon:
+    """Counts from a corpus, with the norms and models that turn them into scores.
+
+    Get one from `lexdim.load`, `lexdim.build` or `lexdim.merge`. `docs/columns.md` defines every
+    column. Whatever is unknown is null. A `Path`, or a list of them, is read as the command reads
+    it, and `by` gives the means of a column's groups.
+    """
+
+    def __init__(self, basis: Basis) -> None:
+        self.basis = basis
+
+    @property
+    def evidence(self) -> Evidence:
+        return self.basis.evidence
+
+    @property
+    def model(self) -> TrainedModel | None:
+        return self.basis.trained
+
+    def __repr__(self) -> str:
+        group = f", group {self.evidence.group!r}" if self.evidence.group else ""
+        return f"<Lexicon of {self.evidence.size:,} words{group}>"
+
+    def __deepcopy__(self, memo: object) -> "Lexicon":
+        return self  # it never changes, and scikit-learn copies its estimators' parameters
+
+    def words(
+        self,
+        words: Inputs | None = None,
+        *,
+        min_count: int = 1,
+        by: str | None = None,
+        **options: Unpack[FileOptions],
+    ) -> pl.DataFrame:
+        """A row for each word, in order.
+
+        With no argument, a row for every word seen `min_count` times or more as an adjective or
+        noun.
+        """
+        return self._look_up(Result.WORDS, words, min_count, by, options)
+
+    def pairs(
+        self,
+        pairs: Inputs | None = None,
+        *,
+        min_count: int = 1,
+        by: str | None = None,
+        **options: Unpack[FileOptions],
+    ) -> pl.DataFrame:
+        """A row for each "black mood" or ("red", "car"), in order.
+
+        With no argument, a row for every pair seen `min_count` times or more, commonest first.
+        """
+        return self._look_up(Result.PAIRS, pairs, min_count, by, options)
+
+    def analyze(self, texts: Inputs, **options: Unpack[TextOptions]) -> "Analysis":
+        """Read the texts once, for any of their tables."""
+        from lexdim.analysis.analysis import Analysis
+
+        return Analysis(*self._texts(texts, options))
+
+    def score(
+        self,
+        texts: Inputs,
+        *,
+        per_token: bool = False,
+        by: str | None = None,
+        **options: Unpack[TextOptions],
+    ) -> pl.DataFrame:
+        """A row for each text, in order, or with `per_token` for each word of each text."""
+        return self._read(Result.TOKENS if per_token else Result.SCORE, texts, by, options)
+
+    def find(
+        self, texts: Inputs, *, by: str | None = None, **options: Unpack[TextOptions]
+    ) -> pl.DataFrame:
+        """A row for each adjective-noun pair in the texts, with `nonliteral` judged in context."""
+        return self._read(Result.FIND, texts, by, options)
+
+    def order(self, adjectives: Strings) -> list[str]:
+        """The adjectives in their natural order before a noun."""
+        entries = as_entries(adjectives, "adjectives").drop_nulls()
+        return natural_order(self.basis.models, self.evidence, entries)
+
+    def explain(self, item: str | tuple[str, str], *, kind: str | None = None) -> "Report":
+        """The evidence behind the scores of a "word", a "pair" or a "text".
+
+        Without `kind`, one word is a word, two are a pair, and anything else is a text.
+        """
+        from lexdim.analysis.explain import explain
+
+        return explain(Job(self.basis), item, kind)
+
+    def info(self) -> "Report":
+        """What was counted and how, the versions of code and data, and what to cite."""
+        from lexdim.analysis.info import describe
+
+        return describe(self.basis)
+
+    @property
+    def groups(self) -> list[str]:
+        return list(self.evidence.group_sizes)
+
+    def group(self, name: str) -> "Lexicon":
+        """The part of this lexicon that was counted in one group, such as a genre or a decade."""
+        return Lexicon(replace(self.basis, evidence=self.evidence.of_group(str(name))))
+
+    def save(self, folder: Location, *, compression_level: int = 3) -> None:
+        """Save the counts, whole or not at all. Only an empty folder or a lexicon is replaced."""
+        stored = self.evidence.stored
+        under_default_norms = self.evidence if self.evidence.own_norms is None else Evidence(stored)
+        profiles = under_default_norms.profile_table.collect()
+        current = replace(stored, manifest=replace(stored.manifest, profiles_by=VERSION))
+        store.save(folder, current, profiles, compression_level=compression_level)
+
+    def read_batches(
+        self, result: str, batches: Iterable[Strings], **options: Unpack[JobOptions]
+    ) -> Iterator[pl.DataFrame]:
+        """One table for each batch of texts in turn, for more text than fits in memory.
+
+        `result` is "score", "sentences", "tokens" or "find".
+        """
+        of_texts = [name for name in Result if WANTED[name] is TEXTS]
+        chosen, job = Result(check_choice("result", result, of_texts)), Job(self.basis, **options)
+
+        def tables() -> Iterator[pl.DataFrame]:
+            parts = []
+            for found in found_in(job, chosen, (Batch(as_texts(texts)) for texts in batches)):
+                parts.append(found.table)
+                if found.ends_batch:
+                    yield pl.concat(parts)
+                    parts = []
+
+        return tables()
+
+    def _look_up(
+        self, result: Result, inputs: Any, min_count: int, by: str | None, options: FileOptions
+    ) -> pl.DataFrame:
+        if sources := files_in(inputs, options):
+            batches = Input.of_files(WANTED[result], sources, **options).batches()
+            return whole(answer(Job(self.basis), result, batches, by))
+        if inputs is None:
+            listed = counted_words if result is Result.WORDS else attested_pairs
+            table = listed(self.basis, min_count)
+        elif result is Result.WORDS:
+            table = words_table(self.basis, as_entries(inputs, "words"))
+        else:
+            table = pairs_table(self.basis, *as_pairs(inputs))
+        return summarize(table, by) if by else table
+
+    def _texts(self, texts: Any, options: TextOptions) -> tuple[Job, Iterable[Batch]]:
+        for_job = {name: v for name, v in options.items() if name in JobOptions.__annotations__}
+        for_files = cast(FileOptions, {n: v for n, v in options.items() if n not in for_job})
+        job = Job(self.basis, **cast(JobOptions, for_job))
+        if not (sources := files_in(texts, for_files)):
+            return job, [Batch(as_texts(texts))]
+        given = Input.of_files(TEXTS, sources, **for_files)
+        return replace(job, lines=job.lines or given.unit == "line"), given.batches()
+
+    def _read(
+        self, result: Result, texts: Inputs, by: str | None, options: TextOptions
+    ) -> pl.DataFrame:
+        job, batches = self._texts(texts, options)
+        return whole(answer(job, result, batches, by))

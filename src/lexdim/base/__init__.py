@@ -1,0 +1,1 @@
+"""Errors, array types and other small helpers, which know nothing of English."""

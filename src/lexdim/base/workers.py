@@ -1,0 +1,79 @@
+"""Worker processes, which need no main guard and work from notebooks."""
+
+import signal
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from lexdim.base.errors import LexdimError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+MOST_WORKERS = 1024
+_ONE_THREAD = dict.fromkeys(("POLARS_MAX_THREADS", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), "1")
+
+
+def worker_count(workers: int | None) -> int:
+    """By default, the cores that this process may use, under any affinity or container limit."""
+    if workers is None:
+        from loky import cpu_count
+
+        return int(cpu_count())
+    if not 1 <= workers <= MOST_WORKERS:
+        raise LexdimError(f"workers must be from 1 to {MOST_WORKERS}, not {workers}.")
+    return workers
+
+
+_task: Any = None  # in a worker: sent once, since it may hold a whole lexicon
+
+
+def _start_worker(task: Callable[[Any], Any] | None) -> None:
+    global _task
+    _task = task
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+
+
+def _run_task(item: Any) -> Any:
+    return _task(item)
+
+
+def map_in_order(
+    task: Callable[[Item], Result], items: Iterable[Item], workers: int
+) -> Iterator[Result]:
+    """Like `map`, and just as lazy but for a few items that are under way."""
+    if workers == 1:
+        yield from map(task, items)
+        return
+    with processes(workers, task) as pool:
+        running: deque[Future[Result]] = deque()
+        for item in items:
+            running.append(pool.submit(_run_task, item))
+            if len(running) > 2 * workers:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+
+
+def start_pool(workers: int, task: Callable[[Any], Any] | None = None) -> Any:
+    from loky import ProcessPoolExecutor
+
+    # The time-out ends idle workers, and those whose parent was killed.
+    return ProcessPoolExecutor(
+        workers, timeout=20, initializer=_start_worker, initargs=(task,), env=_ONE_THREAD
+    )
+
+
+@contextmanager
+def processes(workers: int, task: Callable[[Any], Any] | None = None) -> Iterator[Executor]:
+    pool = start_pool(workers, task)
+    try:
+        yield pool
+    except BrokenExecutor as error:
+        raise LexdimError(
+            "A worker process died, perhaps for want of memory. Try fewer --workers."
+        ) from error
+    finally:
+        pool.shutdown(kill_workers=True)

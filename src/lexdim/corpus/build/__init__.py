@@ -1,0 +1,1 @@
+"""Counting a corpus: its shards, workers and checkpoints."""

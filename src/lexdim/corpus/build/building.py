@@ -1,0 +1,134 @@
+"""From files to COUNTS and their manifest."""
+
+import warnings
+from contextlib import nullcontext
+from dataclasses import asdict, replace
+from typing import Any
+
+from lexdim.annotate import pipelines
+from lexdim.annotate.network import NAME
+from lexdim.base.errors import LexdimError, LexdimWarning, listing
+from lexdim.base.progress import progress_bar
+from lexdim.base.workers import worker_count
+from lexdim.corpus.blocks import Faults
+from lexdim.corpus.build.checkpoints import Checkpoints
+from lexdim.corpus.build.plan import PlannedFile, plan
+from lexdim.corpus.build.running import dask_client, run_shards
+from lexdim.corpus.build.shards import make_shards
+from lexdim.corpus.formats.ngrams import NgramFormat
+from lexdim.corpus.settings import Settings
+from lexdim.io.files import Source
+from lexdim.lexicon.counts import Counts, RunningSum
+from lexdim.lexicon.manifest import Manifest, SourceRecord
+from lexdim.lexicon.rates import EVERYTHING
+from lexdim.lexicon.store import Stored
+
+
+def plan_inputs(
+    sources: list[Source], pair_sources: list[Source], settings: Settings
+) -> list[PlannedFile]:
+    inputs = plan(sources, settings)
+    if not pair_sources:
+        return inputs
+    # --format and --fields describe the main corpus; the other is recognized.
+    others = plan(pair_sources, replace(settings, format=None, fields=None, tagset=None))
+    inputs = [replace(entry, supplies=entry.supplies - {"pairs"}) for entry in inputs]
+    inputs += [replace(entry, supplies=entry.supplies & {"pairs"}) for entry in others]
+    return [entry for entry in inputs if entry.supplies]
+
+
+def count_corpus(
+    sources: list[Source],
+    pair_sources: list[Source],
+    settings: Settings,
+    *,
+    workers: int | None,
+    scheduler: Any,
+    checkpoints: Checkpoints | None,
+    progress: bool,
+) -> Stored:
+    workers = worker_count(workers)
+    inputs = plan_inputs(sources, pair_sources, settings)
+    annotator = None
+    if any(entry.reader.annotates for entry in inputs):
+        annotator = pipelines.describe(settings.spacy) if settings.spacy else NAME
+    total, faults = RunningSum(), Faults(settings.skip_bad)
+
+    def take(counts: Counts, found: Faults) -> None:
+        total.add(counts)
+        faults.lines.update(found.lines)
+        faults.damaged.update(found.damaged)
+
+    with dask_client(scheduler) if scheduler else nullcontext() as client:
+        if client:
+            workers = max(workers, sum(client.nthreads().values()))
+        shards, remaining = make_shards(inputs, workers, resumable=checkpoints is not None), []
+        with progress_bar(
+            "Counting", sum(shard.size for shard in shards), show=progress
+        ) as advance:
+            for shard in shards:
+                if checkpoints and (kept := checkpoints.load(shard)):
+                    take(*kept)
+                    advance(shard.size)
+                else:
+                    remaining.append(shard)
+            for shard, counts, found in run_shards(remaining, workers, client, advance):
+                if checkpoints and len(shards) > 1:
+                    checkpoints.save(shard, counts, found)
+                take(counts, found)
+
+    counts = total.total()
+    _check(counts, inputs, settings, faults)
+    chosen = {name: value for name, value in asdict(settings).items() if value}
+    manifest = Manifest(
+        sources=[_record(entry, faults) for entry in inputs],
+        annotator=annotator,
+        settings=chosen | ({"pairs_from": True} if pair_sources else {}),
+    )
+    return Stored.of(counts, manifest)
+
+
+def _check(counts: Counts, inputs: list[PlannedFile], settings: Settings, faults: Faults) -> None:
+    names = listing((entry.source.name for entry in inputs), 3)
+    if not counts.rows and not all(isinstance(entry.reader, NgramFormat) for entry in inputs):
+        raise LexdimError(f"There are no words to count in {names}.")
+    if not counts.rows:
+        raise LexdimError(
+            f"{names}, read as {inputs[0].reader.name}, has no tagged n-grams that this set counts."
+        )
+    if (
+        settings.group_by
+        and counts.words["group"].is_null().all()
+        and counts.pairs["group"].is_null().all()
+    ):
+        raise LexdimError(
+            f"Nothing in {names} has a "
+            f"{settings.group_by}{' in those years' if settings.years else ''} to group by. "
+            "Choose folder, file, prefix, year, or a metadata field that the corpus has."
+        )
+    if faults.lines or faults.damaged:
+        message = (
+            f"Skipped {faults.lines.total():,} bad lines, and the end of {len(faults.damaged)} "
+            "damaged files."
+        )
+        warnings.warn(message, LexdimWarning, stacklevel=4)
+
+
+def _record(entry: PlannedFile, faults: Faults) -> SourceRecord:
+    source, reader = entry.source, entry.reader
+    record = SourceRecord(
+        name=source.name,
+        format=reader.name,
+        bytes=source.size,
+        digest=source.digest(),
+        unit=reader.settings.unit if reader.annotates else None,
+        supplies=None if entry.supplies == EVERYTHING else sorted(entry.supplies),
+        incomplete=entry.incomplete,
+        skipped_lines=faults.lines[source.name],
+        damaged=source.name in faults.damaged,
+    )
+    if not isinstance(reader, NgramFormat):
+        return record
+    shard = reader.shard(source)
+    place = [shard.edition, shard.name] if shard else ["", record.digest]
+    return replace(record, cutoff=reader.cutoff, ngrams=[reader.family, str(reader.size), *place])

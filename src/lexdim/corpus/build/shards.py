@@ -1,0 +1,100 @@
+"""A corpus as shards of work, and the one function that counts a shard, wherever it runs."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Final
+
+from lexdim.base.version import VERSION
+from lexdim.corpus import blocks
+from lexdim.corpus.blocks import Faults, Piece, can_seek
+from lexdim.corpus.build.plan import PlannedFile
+from lexdim.corpus.formats.format import Format
+from lexdim.lexicon.counts import Counts
+from lexdim.lexicon.rates import Supplies
+from lexdim.lexicon.tally import Tally
+
+LARGEST_SHARD: Final = 64_000_000  # bytes of text: about what a killed build loses for each worker
+_RESUMABLE_ROUNDS = 4  # so that even a short build has finished some shards halfway through
+_EXPANSION = 4  # of compressed text, roughly
+
+
+@dataclass(frozen=True)
+class Shard:
+    pieces: tuple[Piece, ...]
+    reader: Format
+    supplies: Supplies
+    group: str | None
+
+    @property
+    def size(self) -> int:
+        return sum(piece.size for piece in self.pieces)
+
+    def key(self) -> str:
+        """Changes with anything that can change the shard's counts."""
+        facts = (VERSION, self.pieces, self.reader, sorted(self.supplies), self.group)
+        return hashlib.sha256(repr(facts).encode(errors="replace")).hexdigest()[:32]
+
+
+def count_shard(
+    shard: Shard, advance: Callable[[int], None] = lambda _: None
+) -> tuple[Counts, Faults]:
+    settings = shard.reader.settings
+    faults = Faults(settings.skip_bad)
+    tallies: dict[Supplies, Tally] = {}
+    for tokens, supplies in shard.reader.read_pieces(shard.pieces, faults, advance):
+        if supplies not in tallies:
+            tallies[supplies] = Tally(supplies & shard.supplies, shard.group, settings.group_name)
+        tallies[supplies].add(tokens)
+    parts = [tally.counts() for tally in tallies.values()]
+    return parts[0] if len(parts) == 1 else Counts.sum([Counts.empty(), *parts]), faults
+
+
+def text_size(piece: Piece) -> int:
+    return piece.size * (_EXPANSION if piece.source.compression else 1)
+
+
+def make_shards(inputs: list[PlannedFile], workers: int, *, resumable: bool) -> list[Shard]:
+    """Large files are split and small ones gathered. The largest shards come first."""
+    total = sum(text_size(Piece(entry.source)) for entry in inputs)
+    rounds = max(-(-total // (workers * LARGEST_SHARD)), _RESUMABLE_ROUNDS if resumable else 1)
+    target = max(total // (workers * rounds) + 1, blocks.BLOCK_BYTES)
+    alike: defaultdict[tuple[Format, Supplies, str | None], list[Piece]] = defaultdict(list)
+    for entry in inputs:
+        settings = entry.reader.settings
+        group = settings.group_name(settings.file_group(entry.source))
+        alike[entry.reader, entry.supplies, group] += _pieces(entry, target, total, workers)
+    shards = [
+        Shard(tuple(pieces), *kind) for kind in alike for pieces in _gathered(alike[kind], target)
+    ]
+    return sorted(shards, key=lambda shard: -sum(map(text_size, shard.pieces)))
+
+
+def _pieces(entry: PlannedFile, target: int, total: int, workers: int) -> list[Piece]:
+    source, block_bytes = entry.source, blocks.BLOCK_BYTES
+    size = text_size(Piece(source))
+    if size <= target or not entry.reader.is_divisible:
+        return [Piece(source, block_bytes=block_bytes)]
+    if can_seek(source, entry.reader.settings.encoding):
+        count, parts = -(-size // block_bytes), -(-size // target)
+        edges = [count * part // parts for part in range(parts)]
+        return [
+            Piece(source, a, b, 1, block_bytes)
+            for a, b in zip(edges, [*edges[1:], None], strict=True)
+        ]
+    # Each of these decompresses the whole file, so there are no more than its share of the workers.
+    parts = max(round(workers * size / total), 1)
+    return [Piece(source, part, None, parts, block_bytes) for part in range(parts)]
+
+
+def _gathered(pieces: list[Piece], target: int) -> Iterator[list[Piece]]:
+    batch: list[Piece] = []
+    size = 0
+    for piece in pieces:
+        if batch and (size + text_size(piece) > target or batch[-1].source == piece.source):
+            yield batch
+            batch, size = [], 0
+        batch.append(piece)
+        size += text_size(piece)
+    yield batch

@@ -1,0 +1,1 @@
+"""A module for each corpus format, which turns it into TOKENS."""

@@ -1,0 +1,68 @@
+"""Tables and JSON Lines with a column of text."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+
+import polars as pl
+
+from lexdim.annotate.annotator import annotate_documents
+from lexdim.annotate.pipelines import annotate_with
+from lexdim.corpus.blocks import Faults, Piece
+from lexdim.corpus.formats.format import Format, Observed
+from lexdim.corpus.formats.prose import for_spacy
+from lexdim.io.tables.columns import TEXTS, choose_column, named_column, strings_in
+from lexdim.io.tables.reading import open_table
+from lexdim.lexicon.rates import EVERYTHING
+
+
+@dataclass(frozen=True)
+class Tabular(Format):
+    kind: str
+
+    @property
+    def name(self) -> str:
+        return self.kind
+
+    @property
+    def annotates(self) -> bool:
+        return True
+
+    def read_pieces(
+        self, pieces: Iterable[Piece], faults: Faults, advance: Callable[[int], None]
+    ) -> Iterator[Observed]:
+        settings, field = self.settings, self.settings.group_field
+        for source in (piece.source for piece in pieces):
+            table = open_table(
+                source,
+                TEXTS.named(settings.column),
+                kind=self.kind,
+                encoding=settings.encoding,
+                sheet=settings.sheet,
+                advance=advance,
+                on_fault=lambda line, cause, source=source: faults.report(
+                    source, lambda: line, cause, 1
+                ),  # type: ignore[misc]
+            )
+            column = choose_column(table, TEXTS, settings.column)
+            group_column = named_column(table, field) if field else None
+            for rows in table.batches():
+                groups = rows.frame[group_column].cast(pl.String) if group_column else None
+                yield from self._annotate(
+                    strings_in(rows.frame[column]).fill_null("").to_list(), groups
+                )
+
+    def _annotate(self, texts: list[str], groups: pl.Series | None) -> Iterator[Observed]:
+        lines = self.settings.unit == "line"
+        if self.settings.spacy:
+            parts = (
+                (part, None if groups is None else groups[row])
+                for row, text in enumerate(texts)
+                for part in for_spacy(text, lines=lines)
+            )
+            yield from (
+                (tokens, EVERYTHING) for tokens in annotate_with(self.settings.spacy, parts)
+            )
+            return
+        for document, batch in annotate_documents(texts, lines=lines):
+            group = None if groups is None else groups.gather(document)
+            yield replace(batch.tokens, group=group), EVERYTHING

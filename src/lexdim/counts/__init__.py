@@ -1,1 +1,0 @@
-"""TOKENS to COUNTS: tallying, adding, storing, and mapping over shards."""

@@ -1,0 +1,1 @@
+"""Finding and opening files; documents and tables, in and out; safe writing."""

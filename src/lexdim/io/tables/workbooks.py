@@ -1,0 +1,92 @@
+"""Writing xlsx, in which text stays text and nothing is cut short."""
+
+import math
+from collections.abc import Iterable
+from datetime import date, datetime, time
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, Final
+
+import polars as pl
+
+from lexdim.base.errors import LexdimError
+from lexdim.io.tables.table import MOST_COLUMNS, Notes
+from lexdim.io.tables.typed import ABOUT_SHEET
+
+MOST_ROWS: Final = 1_048_575  # below the header
+LONGEST_CELL: Final = 32_767
+_DIGITS = 15  # Excel keeps no more, so a longer id is written as text
+
+
+def check_fits(frame: pl.DataFrame, rows_before: int) -> None:
+    advice = "Write .csv or .parquet instead."
+    if rows_before + len(frame) > MOST_ROWS or frame.width > MOST_COLUMNS:
+        raise LexdimError(
+            f"A workbook holds {MOST_ROWS:,} rows and {MOST_COLUMNS:,} columns, and this is more. "
+            f"{advice}"
+        )
+    for column in frame.select(pl.selectors.string()):
+        # Excel counts an emoji as two characters.
+        for row in (column.str.len_bytes() > LONGEST_CELL).arg_true():
+            if len(column[row].encode("utf-16-le")) > 2 * LONGEST_CELL:
+                raise LexdimError(
+                    f"Row {rows_before + row + 1:,} of {column.name!r} is over the "
+                    f"{LONGEST_CELL:,} characters that a workbook's cell holds. {advice}"
+                )
+
+
+def write_workbook(batches: Iterable[pl.DataFrame], path: Path, notes: Notes) -> None:
+    import xlsxwriter
+
+    options = {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True}
+    with xlsxwriter.Workbook(path, options) as book:
+        sheet, about, bold = (
+            book.add_worksheet("Results"),
+            book.add_worksheet(ABOUT_SHEET),
+            book.add_format({"bold": True}),
+        )
+        patterns = {datetime: "yyyy-mm-dd hh:mm:ss", date: "yyyy-mm-dd", time: "hh:mm:ss"}
+        formats = {
+            kind: book.add_format({"num_format": pattern}) for kind, pattern in patterns.items()
+        }
+        sheet.freeze_panes(1, 0)
+        done = 0
+        for frame in batches:
+            check_fits(frame, done)
+            for column, name in enumerate(frame.columns if not done else ()):
+                sheet.set_column(column, column, min(max(len(name) + 2, 12), 40))
+                _write_text(sheet, 0, column, name, bold)
+            for row, values in enumerate(frame.iter_rows(), done + 1):
+                for column, value in enumerate(values):
+                    if value is not None:
+                        _write_cell(sheet, row, column, value, formats)
+            done += len(frame)
+        about.set_column(0, 0, 26)
+        lines = [*notes.provenance.items(), ("", ""), *notes.definitions.items()]
+        for row, (name, fact) in enumerate(lines):
+            _write_text(about, row, 0, name, bold)
+            _write_text(about, row, 1, fact)
+
+
+def _write_text(sheet: Any, row: int, column: int, text: str, style: Any = None) -> None:
+    if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would copy it in as markup
+        sheet.write_rich_string(row, column, text[0], text[1], text[2:])
+    else:
+        sheet.write_string(row, column, text, style)
+
+
+def _write_cell(sheet: Any, row: int, column: int, value: Any, formats: dict[Any, Any]) -> None:
+    if isinstance(value, bool):
+        sheet.write_boolean(row, column, value)
+    elif (isinstance(value, float) and math.isfinite(value)) or (
+        isinstance(value, int | Decimal) and len(str(value)) <= _DIGITS
+    ):
+        sheet.write_number(row, column, value)
+    elif (
+        type(value) in formats
+        and not getattr(value, "tzinfo", None)
+        and getattr(value, "year", 2000) > 1900
+    ):
+        sheet.write_datetime(row, column, value, formats[type(value)])
+    else:
+        _write_text(sheet, row, column, str(value))

@@ -1,0 +1,1 @@
+"""Counts, their store, norms and the paper's measures."""

@@ -1,0 +1,226 @@
+"""A lexicon's counts and norms, ready to be looked up."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, cached_property
+from typing import Any, Final, Generic, TypeVar
+
+import numpy as np
+import polars as pl
+
+from lexdim.base.arrays import MISSING, Floats, Integers, distinct
+from lexdim.base.errors import LexdimError, listing
+from lexdim.base.resources import DATA
+from lexdim.base.version import VERSION
+from lexdim.english.words import WordIndex, Words
+from lexdim.lexicon import measures
+from lexdim.lexicon.counts import TALLIES
+from lexdim.lexicon.norms import Norms, default_norms
+from lexdim.lexicon.store import Stored, open_stored
+
+DEFAULT_LEXICON: Final = DATA / "lexicon"
+
+# Each word's TALLIES over all groups, then these.
+_PAIR_TOTALS = ("adjective_pairs", "noun_pairs")
+_MEANS = ("expected_concreteness", "subj_profile")
+
+Index = TypeVar("Index")
+
+
+class _OnDemand(Generic[Index]):
+    """An index over a sorted table. The first few small look-ups read only their own rows."""
+
+    _FEW_WORDS, _FEW_READS = 32, 8
+
+    def __init__(
+        self, table: pl.LazyFrame, key: str, make: Callable[[pl.DataFrame], Index]
+    ) -> None:
+        self._table, self._key, self._make, self._reads = table, key, make, 0
+        self._part: tuple[frozenset[str], Index | None] = frozenset(), None
+
+    @cached_property
+    def whole(self) -> Index:
+        self._reads = self._FEW_READS
+        return self._make(self._table.collect())
+
+    def covering(self, words: Words) -> Index:
+        if len(words) > self._FEW_WORDS or self._reads >= self._FEW_READS:
+            return self.whole
+        covered, index = self._part
+        if index is None or not covered.issuperset(words.strings()):
+            covered = covered.union(words.strings())
+            index = self._make(self._table.filter(pl.col(self._key).is_in(list(covered))).collect())
+            self._part, self._reads = (covered, index), self._reads + 1
+        return index
+
+
+class Profile(dict[str, Floats]):
+    """Some words' values in each column of the profiles, gathered when first asked for."""
+
+    def __init__(self, columns: dict[str, Floats | Integers], rows: Integers) -> None:
+        self._columns, self._rows = columns, rows
+
+    def __missing__(self, name: str) -> Floats:
+        values = self[name] = self._columns[name].take(self._rows).astype(float)
+        return values
+
+
+class Profiles:
+    def __init__(self, table: pl.DataFrame) -> None:
+        named = table.slice(table["word"].null_count())  # nulls sort first
+        self.index = WordIndex(named["word"])
+        # The last value of each column is that of a word which never occurs.
+        self._columns: dict[str, Floats | Integers] = {
+            column.name: np.append(column.to_numpy(), np.nan if column.name in _MEANS else 0)
+            for column in named.drop("word")
+        }
+
+    def at(self, rows: Integers) -> Profile:
+        return Profile(self._columns, rows)
+
+
+class PairTable:
+    """Pairs as rows of `adjectives` and `nouns`, each once, in order, whatever their groups."""
+
+    def __init__(self, table: pl.DataFrame) -> None:
+        runs = table["adjective"].rle().struct.unnest()
+        values, noun = distinct(table["noun"])
+        nouns = values.unique().sort()
+        self.adjectives, self.nouns = WordIndex(runs["value"]), WordIndex(nouns)
+        keys = np.repeat(np.arange(len(runs)) * len(nouns), runs["len"].to_numpy())
+        keys += self.nouns.find(values).take(noun)
+        firsts = np.flatnonzero(np.diff(keys, prepend=-1))
+        self._keys = keys[firsts]
+        self.count: Integers = np.add.reduceat(table["count"].to_numpy(), firsts)
+
+    @cached_property
+    def adjective(self) -> Integers:
+        return self._keys // max(len(self.nouns.words), 1)
+
+    @cached_property
+    def noun(self) -> Integers:
+        return self._keys % max(len(self.nouns.words), 1)
+
+    def counts_of(self, adjectives: Words, nouns: Words) -> Floats:
+        if not len(self._keys):
+            return np.zeros(len(nouns))
+        adjective, noun = self.adjectives.rows(adjectives).astype(np.int64), self.nouns.rows(nouns)
+        keys = adjective * len(self.nouns.words) + noun
+        rows, order = (
+            np.empty(len(keys), np.intp),
+            keys.argsort(),
+        )  # in order, they stay in the cache
+        rows[order] = np.minimum(self._keys.searchsorted(keys[order]), len(self._keys) - 1)
+        return self.count[rows] * ((self._keys[rows] == keys) & (noun != MISSING)).astype(float)
+
+
+class Evidence:
+    def __init__(
+        self, stored: Stored, norms: Norms | None = None, group: str | None = None
+    ) -> None:
+        self.stored, self.manifest, self.own_norms, self.group = (
+            stored,
+            stored.manifest,
+            norms,
+            group,
+        )
+        self._pairs = _OnDemand(stored.pairs.drop("group"), "adjective", PairTable)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Workers get the tables, and make their own indexes."""
+        if self is default_evidence():
+            return default_evidence, ()
+        return Evidence, (self.stored, self.own_norms, self.group)
+
+    @property
+    def is_default_corpus(self) -> bool:
+        return self.manifest is default_evidence().manifest
+
+    @property
+    def norms(self) -> Norms:
+        return self.own_norms or default_norms()
+
+    @cached_property
+    def group_sizes(self) -> dict[str, int]:
+        """Each group's words."""
+        words = self.stored.words.group_by("group").agg(pl.col("occurrences").sum())
+        groups = self.stored.pairs.select(pl.col("group").unique(), occurrences=pl.lit(0, pl.Int64))
+        sizes = pl.concat([words, groups]).drop_nulls().group_by("group").sum()
+        return dict(sizes.sort("group").collect().iter_rows())
+
+    def of_group(self, group: str) -> "Evidence":
+        if group not in self.group_sizes:
+            known = (
+                f"Its groups are {listing(self.group_sizes, 40)}."
+                if self.group_sizes
+                else "Build it with --group-by."
+            )
+            raise LexdimError(f"The lexicon has no group {group!r}. {known}")
+        words, pairs = (
+            table.filter(group=group).collect().lazy()
+            for table in (self.stored.words, self.stored.pairs)
+        )
+        return Evidence(
+            replace(self.stored, words=words, pairs=pairs, profiles=None), self.own_norms, group
+        )
+
+    @cached_property
+    def profile_table(self) -> pl.LazyFrame:
+        is_current = self.own_norms is None and self.manifest.profiles_by == VERSION
+        if self.stored.profiles is not None and is_current:
+            return self.stored.profiles
+        return self._derive_profiles().lazy()
+
+    @cached_property
+    def _profiles(self) -> _OnDemand[Profiles]:
+        return _OnDemand(self.profile_table, "word", Profiles)
+
+    @cached_property
+    def size(self) -> int:
+        """The corpus's words."""
+        return int(self.profile_table.select(pl.col("occurrences").sum()).collect().item())
+
+    @property
+    def pairs(self) -> PairTable:
+        return self._pairs.whole
+
+    def profile(self, lemmas: Words) -> Profile:
+        profiles = self._profiles.covering(lemmas)
+        return profiles.at(profiles.index.rows(lemmas))
+
+    def pair_counts(self, adjectives: Words, nouns: Words) -> Floats:
+        return self._pairs.covering(adjectives).counts_of(adjectives, nouns)
+
+    def _derive_profiles(self) -> pl.DataFrame:
+        pairs = self.pairs
+        adjectives, nouns = pairs.adjectives.words, pairs.nouns.words
+        tallies = (
+            self.stored.words.group_by("word").agg(pl.col(TALLIES).sum()).collect().sort("word")
+        )
+        index = Profiles(tallies)
+        subj_sum = measures.subj_sum(index.at(index.index.find(adjectives)), self.manifest)
+        ratings = self.norms.rate(Words.of(nouns))
+
+        def side(
+            words: pl.Series, owner: Integers, value: Floats, total: str, mean: str
+        ) -> pl.DataFrame:
+            totals = np.zeros(len(words), np.int64)
+            np.add.at(totals, owner, pairs.count)
+            means = measures.mean_over_pairs(owner, value, pairs.count, len(words))
+            return pl.DataFrame({"word": words, total: totals, mean: means}, nan_to_null=True)
+
+        by_adjective = side(
+            adjectives, pairs.adjective, ratings[pairs.noun], _PAIR_TOTALS[0], _MEANS[0]
+        )
+        by_noun = side(nouns, pairs.noun, subj_sum[pairs.adjective], _PAIR_TOTALS[1], _MEANS[1])
+        return (
+            tallies.join(by_adjective, "word", "full", coalesce=True)
+            .join(by_noun, "word", "full", coalesce=True)
+            .with_columns(pl.col(*TALLIES, *_PAIR_TOTALS).fill_null(0))
+            .sort("word")
+        )
+
+
+@cache
+def default_evidence() -> Evidence:
+    return Evidence(open_stored(DEFAULT_LEXICON, in_place=True))

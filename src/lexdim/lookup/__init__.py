@@ -1,1 +1,0 @@
-"""The columns of words, pairs, score and find."""
