@@ -142,7 +142,9 @@ def test_a_texts_scores_are_the_means_of_its_tokens():
         "rated_concreteness": rated["concreteness"].mean(),
         "adjectives": len(tokens.filter(word_class="adjective")),
         "subjectivity": tokens["subjectivity"].mean(),
-        "subjective_density": 100 * tokens["subjectivity"].sum() / len(tokens),
+        "subjective_density": 100 * tokens["opinion"].sum() / len(tokens),
+        "nonliteral_density": 100 * tokens["nonliteral"].sum() / len(tokens),
+        "sense_concreteness": tokens["sense_concreteness"].mean(),
         "nonliteral": lexdim.find(text)["nonliteral"].mean(),
     }
     assert {name: row[name] for name in expected} == pytest.approx(expected)

@@ -84,9 +84,9 @@ def test_the_reading_view_marks_explains_and_sorts(command, visit):
     page = visit("page.html")
     assert page.locator("h1").inner_text() == "a <b>.txt"
     assert MARKUP in page.locator("#text").inner_text()
-    assert "gorgeous" in page.locator("#text .subjective").all_inner_texts()
+    assert "gorgeous" in page.locator("#text .opinion").all_inner_texts()
     page.locator("#text .nonliteral", has_text="deep").hover()
-    assert "deep regret: flagged" in page.locator("#evidence").inner_text()
+    assert "deep: nonliteral 0." in page.locator("#evidence").inner_text()
     page.get_by_text("Table of pairs").click()
     page.get_by_role("button", name="nonliteral").click()
     page.locator("#results tbody a").first.click()

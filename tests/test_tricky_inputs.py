@@ -238,9 +238,14 @@ def test_length(sentence):
     assert pair_counts(lexdim.build(write("a.txt", text), workers=1)) == {("red", "door"): repeats}
 
 
-@pytest.mark.parametrize("unit", ["a", " ", "<", "a-", "@a.", "&", "\n", "www."])
+@pytest.mark.parametrize("unit", ["a", " ", "<", "a-", "@the.", "&", "\n", "www."])
 def test_a_million_of_one_thing(unit):
-    assert pairs_in(unit * 1_000_000 + "\n\nShe opened the red door.") in ([("red", "door")], [])
+    assert pairs_in(unit * 1_000_000 + "\n\nShe opened the red door.") == [("red", "door")]
+
+
+def test_a_million_words_that_are_not_english_are_counted_and_get_no_scores():
+    row = lexdim.score("@a." * 1_000_000 + "\n\nShe opened the red door.").row(0, named=True)
+    assert (row["words"], row["pairs"]) == (1_000_005, None)
 
 
 def test_other_languages():

@@ -1,6 +1,7 @@
 """The corpus text that the word forms and the annotator learn from."""
 
 import lzma
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,15 +10,29 @@ import polars as pl
 
 from lexdim.annotate.tokenizer import Spans, is_capital, tokenize
 from lexdim.english.folding import fold_column
-from training.folders import source_data, work_folder
+from training.folders import SEED, source, sources, work_file
 
 # The benchmarks run on these, so neither the word forms nor the annotator learn from them.
 UNSEEN_FILES = ("encyclopedic-wikipedia-2", "fiction-standard-ebooks")
 
 
 def training_files() -> list[Path]:
-    files = sorted((source_data() / "corpus").glob("*.xz"))
+    files = sources("corpus/*")
     return [file for file in files if not file.name.startswith(UNSEEN_FILES)]
+
+
+def paragraphs_of(name: str) -> list[str]:
+    """The lines of a corpus file, by its name without endings."""
+    return lzma.decompress(source(f"corpus/{name}.txt.xz").read_bytes()).decode().split("\n")
+
+
+def corpus_names() -> list[str]:
+    return [file.name.partition(".")[0] for file in sources("corpus/*")]
+
+
+def is_kept_from_readers(name: str, paragraph: str) -> bool:
+    """The unseen files, and a tenth of the others' paragraphs, on which the readers are tested."""
+    return name in UNSEEN_FILES or zlib.crc32(f"{SEED} {paragraph}".encode()) % 10 == 0
 
 
 def tokenized() -> Iterator[Spans]:
@@ -29,7 +44,7 @@ def tokenized() -> Iterator[Spans]:
 
 def form_counts() -> pl.DataFrame:
     """Each ASCII form with its `count`, and how often it is `capitalized` inside a sentence."""
-    path = work_folder() / "form-counts.parquet"
+    path = work_file("form-counts.parquet", __file__, *training_files())
     if not path.exists():
         sums = pl.col("count", "capitalized").sum()
         parts = []

@@ -4,7 +4,8 @@ import ast
 import csv
 import zipfile
 import zlib
-from functools import cache
+from functools import cache, reduce
+from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -15,13 +16,13 @@ from lexdim.english.words import Words
 from lexdim.lexicon.evidence import default_evidence
 from lexdim.lexicon.norms import published_ratings
 from lexdim.study.labelled import are_nonliteral, read_pairs
-from training.folders import SEED, source_data
+from training.folders import SEED, source
 
 TEST_FOLD = 0  # of words and of phrases: it trains no model that it tests, and chooses no setting
 
 
 def _path(name: str) -> Path:
-    return source_data() / "labelled" / name
+    return source(f"labelled/{name}")
 
 
 def fold_of(keys: pl.Series, folds: int = 10) -> np.ndarray:
@@ -91,30 +92,66 @@ def gutierrez() -> pl.DataFrame:
     return _nonliteral("gutierrez-pairs.csv")
 
 
+# The shared task's file was re-encoded twice, which left these for its quotes and dashes.
+_VUA_MARKS = {"äóÖ": "‘", "äó»": "’", "äóî": "—", "äóñ": "–", "äó_": "…", "\x8c": ""}
+
+
+def _vua_rows(name: str) -> list[dict[str, str]]:
+    with _path(name).open(encoding="latin-1", newline="") as stream:
+        return list(csv.DictReader(stream))
+
+
+def _as_running_text(marked: list[str], tags: list[list[str]]) -> tuple[list[str], pl.DataFrame]:
+    sentences, words = [], []
+    for doc, (sentence, own_tags) in enumerate(zip(marked, tags, strict=True)):
+        text = ""
+        for item, tag in zip_longest(sentence.split(), own_tags):
+            word = item.replace("M_", "")
+            is_attached = word in ",.;:!?)’" or (word.startswith(("'", "n't")) and len(word) > 1)
+            text += "" if is_attached or not text or text.endswith(("(", "‘")) else " "
+            words.append((doc, len(text), len(text) + len(word), word.lower(), item != word, tag))
+            text += word
+        sentences.append(text)
+    schema = {"doc": int, "start": int, "end": int, "word": str, "label": bool, "tag": str}
+    return sentences, pl.DataFrame(words, schema, orient="row")
+
+
 @cache
 def vua(part: str) -> tuple[list[str], pl.DataFrame]:
-    """Raw sentences, and their words. A word `is_target` if an adjective directly before a noun."""
-    sentences, adjectives = [], []
-    with _path(f"VUA_seq_formatted_{part}.csv").open(encoding="latin-1", newline="") as stream:
-        for doc, row in enumerate(csv.DictReader(stream)):
-            labels, tags = (
-                ast.literal_eval(row["label_seq"]),
-                [*ast.literal_eval(row["pos_seq"]), ""],
-            )
-            text = ""
-            for word, label, tag, following in zip(
-                row["sentence"].split(), labels, tags, tags[1:], strict=False
-            ):
-                is_attached = word in ",.;:!?)" or (word.startswith(("'", "n't")) and len(word) > 1)
-                text += "" if is_attached or not text or text.endswith("(") else " "
-                is_target = tag == "ADJ" and following == "NOUN"
-                adjectives.append(
-                    (doc, len(text), word.lower(), bool(label), is_target, row["txt_id"])
-                )
-                text += word
-            sentences.append(text)
-    columns = ["doc", "start", "word", "label", "is_target", "text"]
-    return sentences, pl.DataFrame(adjectives, columns, orient="row")
+    """Raw sentences, and their words with a `label` and a `tag`.
+
+    "val" reports the figures. "dev" is an eighth of the published training part, and chooses the
+    settings. "train" is every other sentence of the shared task's training texts, without tags.
+    """
+    if part == "train":
+        others = {text for name in ("val", "dev") for text in vua(name)[0]}
+        kept = {(row["txt_id"], row["sen_ix"]) for name in ("val", "dev") for row in _tagged(name)}
+        marked = [
+            reduce(lambda text, mark: text.replace(*mark), _VUA_MARKS.items(), row["sentence_txt"])
+            for row in _vua_rows("vuamc_corpus_train.csv")
+            if (row["txt_id"], row["sentence_id"]) not in kept
+        ]
+        # A sentence such as "I know." can stand in both parts.
+        texts = _as_running_text(marked, [[]] * len(marked))[0]
+        marked = [row for row, text in zip(marked, texts, strict=True) if text not in others]
+        return _as_running_text(marked, [[]] * len(marked))
+    rows = _tagged(part)
+    return _as_running_text(
+        [row["labeled_sentence"] for row in rows], [ast.literal_eval(r["pos_seq"]) for r in rows]
+    )
+
+
+def _tagged(part: str) -> list[dict[str, str]]:
+    if part == "val":
+        return _vua_rows("VUA_seq_formatted_val.csv")
+    rows = _vua_rows("VUA_seq_formatted_train.csv")
+    folds = fold_of(pl.Series([row["sentence"] for row in rows]), 8)
+    return [row for row, fold in zip(rows, folds, strict=True) if fold == 0]
+
+
+def newssd(part: str) -> pl.DataFrame:
+    table = pl.read_csv(_path(f"newssd-{part}.csv"))
+    return table.select(text=pl.col("Sentence").str.strip_chars(), label=pl.col("Label") == "SUBJ")
 
 
 def rnpc() -> pl.DataFrame:

@@ -55,3 +55,8 @@ class Analysis:
     def pairs(self) -> pl.DataFrame:
         """A row for each adjective-noun pair, as `find` gives."""
         return self._table(Result.FIND)
+
+    @cached_property
+    def metaphors(self) -> pl.DataFrame:
+        """A row for each content word that is flagged as non-literal."""
+        return self._table(Result.METAPHORS)

@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 
+from lexdim.base.errors import LexdimError, check_choice
 from lexdim.english.morphology import Mapping
 from lexdim.english.words import Words
 from lexdim.lexicon.evidence import Evidence
 from lexdim.models.concreteness import Concreteness, concreteness
 from lexdim.models.fitted import Models
+from lexdim.models.nonliteral import THRESHOLD_IN_CONTEXT
+from lexdim.models.readers.judgement import READERS
 from lexdim.models.trained import TrainedModel
 
 
@@ -27,3 +30,12 @@ class Job:
     basis: Basis
     lines: bool = False
     workers: int = 1
+    reader: str = "fast"
+    threshold: float = THRESHOLD_IN_CONTEXT  # of `nonliteral`, for a row of `metaphors`
+
+    def __post_init__(self) -> None:
+        check_choice("reader", self.reader, READERS)
+        if self.reader == "large" and self.workers != 1:
+            raise LexdimError("The large reader uses every core, or a GPU, and takes no workers.")
+        if not 0 <= self.threshold <= 1:
+            raise LexdimError(f"The threshold is a probability from 0 to 1, not {self.threshold}.")

@@ -18,6 +18,7 @@ class Result(StrEnum):
     SENTENCES = "sentences"
     TOKENS = "tokens"
     FIND = "find"
+    METAPHORS = "metaphors"
 
 
 @dataclass(frozen=True)
@@ -139,9 +140,22 @@ _SCORE = (
     _count("adjectives", "Adjective tokens", 11),
     _count("unknown_adjectives", "Adjective tokens without a `subjectivity`"),
     _number("subjectivity", _SHARE, "The mean over adjectives", 10),
-    _number("subjective_density", "0 to 100", "Its sum for each 100 words", 6),
+    _number("subjective_density", "0 to 100",
+        "The words' `opinion`, summed, for each 100 words", 6),
     _count("pairs", "Adjective-noun pairs", 12),
     _number("nonliteral", _SHARE, "The mean over pairs of their adjectives' `nonliteral`", 13),
+    _number("nonliteral_density", "0 to 100",
+        "The content words' `nonliteral`, summed, for each 100 words. Null if none of them is "
+        "known", 7),
+    _number("sense_concreteness", _RATING,
+        "The mean over content words of how concrete each is in its sentence", 9),
+    _number("opinion", _SHARE,
+        "The probability that a sentence gives its writer's own evaluation or opinion, and does "
+        "not just report. For a text, the mean over its sentences, weighted by their words", 5),
+    _count("sentences", "Sentences that have a word"),
+    _count("names", "Names. A run of proper nouns (*New York*) is one"),
+    _count("numbers",
+        "Numbers, in figures or in words. A run (*two hundred*) is one, and *one* is none"),
 )
 
 _PLACE = (
@@ -155,6 +169,8 @@ _CONTEXT = _text("context", "The sentence, up to 30 tokens on each side of the w
 _NONLITERAL = _number("nonliteral", _SHARE,
     "The probability that the word is used non-literally here, calibrated on running text. **It "
     "flags at 0.3**", 5)
+_SENSE = _number("sense_concreteness", _RATING,
+    "How concrete the content word is here: *a head of state* against *a head of hair*", 6)
 _TOKEN = _text("token", "The word as written", 1)
 _LEMMA = _text("lemma", "Its lemma, in lower case and American spelling")
 _CLASS = _text("word_class",
@@ -174,6 +190,22 @@ _TOKENS = (
     _SUBJECTIVITY.at(9),
     _text("noun", "The lemma of the noun that this adjective modifies", 10),
     _NONLITERAL,
+    _number("opinion", _SHARE,
+        "How likely the word is to carry an opinion here: high for *hate*, *junk* and *sadly*, and "
+        "near 0 for *federal*. Pages mark it at 0.5", 7),
+    _SENSE,
+)
+
+_METAPHORS = (
+    *_PLACE,
+    _TOKEN,
+    _LEMMA,
+    _CLASS,
+    _NONLITERAL,
+    _SENSE,
+    _number("concreteness", _RATING, "The word's own mean human rating, else an estimate", 7),
+    _CONTEXT,
+    _count("occurrence", "Which of the context's uses of the token this is, from 1"),
 )
 
 _FIND = (
@@ -196,6 +228,7 @@ COLUMNS: Final[dict[Result, tuple[Column, ...]]] = {
     Result.SENTENCES: (*_PLACE, _text("sentence", "The sentence, on one line", 1), *_SCORE),
     Result.TOKENS: _TOKENS,
     Result.FIND: _FIND,
+    Result.METAPHORS: _METAPHORS,
 }
 
 # These are there only where they apply: before the others for a file, and after for `--model`.

@@ -8,6 +8,7 @@ import polars as pl
 from lexdim.analysis.analysis import Analysis
 from lexdim.analysis.basis import Basis, Job
 from lexdim.analysis.pairs import pairs_table, written_pairs
+from lexdim.analysis.reasons import marked_words
 from lexdim.analysis.words import ANY_CLASS, words_table
 from lexdim.base.arrays import MISSING, frame
 from lexdim.base.errors import LexdimError, check_choice
@@ -22,6 +23,7 @@ from lexdim.models import nonliteral
 from lexdim.models.pair_inputs import PairInputs
 
 _SHOWN = 10
+_SENTENCE_SHOWN = 200  # characters
 _RATERS = {
     "brysbaert": "the mean human rating of Brysbaert, Warriner and Kuperman (2014)",
     "muraki": "the mean human rating of Muraki et al. (2023)",
@@ -160,13 +162,20 @@ def explain_text(job: Job, text: Any) -> Report:
     sections = [
         Section("Scores", [summary.format(**row.row(0, named=True))], {"scores": _upright(row)})
     ]
-    tokens = tokens.with_columns(
-        word=pl.coalesce("compound", "lemma"), pair=pl.concat_str("lemma", "noun", separator=" ")
-    )
+    marked = marked_words(job.basis, tokens)
+    for name, title in (("nonliteral", "Non-literal words"), ("opinion", "Opinion words")):
+        words = marked.select("start", "token", name, evidence=f"why_{name}").drop_nulls()
+        if len(words):
+            sections.append(Section(title, tables={name: words}))
+    if len(sentences := analysis.sentences.select("opinion", "sentence").drop_nulls()) > 1:
+        strongest = sentences.sort("opinion", descending=True, maintain_order=True).head(_SHOWN)
+        strongest = strongest.with_columns(pl.col("sentence").str.head(_SENTENCE_SHOWN))
+        note = "The text's opinion is the mean of its sentences'. These have the highest."
+        sections.append(Section("Behind opinion", [note], {"sentences": strongest}))
+    tokens = tokens.with_columns(word=pl.coalesce("compound", "lemma"))
     for score, keys in (
         ("concreteness", ["word", "concreteness_source"]),
         ("subjectivity", ["lemma"]),
-        ("nonliteral", ["pair"]),
     ):
         value, known = pl.col(score), tokens.drop_nulls(score)
         behind = (
@@ -197,4 +206,6 @@ def explain(job: Job, item: Any, kind: str | None) -> Report:
     kind = check_choice("kind", kind or _kind_of(item), ("word", "pair", "text"))
     if kind == "text":
         return explain_text(job, item)
+    if job.reader != "fast":
+        raise LexdimError(f'A reader is for texts, and this is a {kind}. Give kind="text".')
     return (explain_word if kind == "word" else explain_pair)(job.basis, item)

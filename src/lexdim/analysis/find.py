@@ -19,6 +19,6 @@ def pair_rows(passage: Passage, is_english: Flags) -> pl.DataFrame:
         "adjective": pairs.adjectives[pairs.adjective].series(),
         "noun": pairs.nouns[pairs.noun].series(),
         **pair_columns(passage.basis, pairs, form[adjectives], form[nouns]),
-        "nonliteral": passage.nonliteral,
+        "nonliteral": passage.nonliteral[adjectives],
     }
     return declared(Result.FIND, columns).filter(is_english[columns["doc"]])

@@ -28,7 +28,9 @@ CITATIONS: Final = {
     "Lancaster Sensorimotor Norms. Behavior Research Methods, 52.",
     "The fitted models' training data": "Futrell, Dyer & Scontras (2020) for subjectivity; "
     "Tsvetkov et al. (2014), Gutiérrez et al. (2016) and Steen et al. (2010) for nonliteral; "
-    "Lyu et al. (2022) for modification.",
+    "Antici et al. (2024) for opinion; Lyu et al. (2022) for modification.",
+    "The readers' encoder": "Liu, Y., et al. (2019). RoBERTa: A robustly optimized BERT "
+    "pretraining approach. arXiv:1907.11692.",
 }
 _SOURCES_SHOWN = 30
 _NEEDS = {
@@ -49,7 +51,7 @@ def _data_version(models: Path) -> str:
     return _digest(*(path.read_bytes() for path in (*others, *sorted(models.rglob("*.*")))))
 
 
-def provenance(basis: Basis) -> dict[str, str]:
+def provenance(basis: Basis, reader: str | None = None) -> dict[str, str]:
     """Everything that a result depends on. Equal digests mean equal data."""
     evidence, model = basis.evidence, basis.trained
     manifest, norms = evidence.manifest, evidence.norms
@@ -63,6 +65,7 @@ def provenance(basis: Basis) -> dict[str, str]:
         "lexdim version": VERSION,
         "data version": _data_version(basis.models.folder),
         "annotator": NAME,
+        "reader": reader,
         "lexicon": f"{origin}, {evidence.size:,} words, {identity}",
         "group": evidence.group,
         "norms": f"{norms.name}, scale {norms.scale[0]:g} to {norms.scale[1]:g}, {ratings}",

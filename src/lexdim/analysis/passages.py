@@ -12,14 +12,15 @@ from lexdim.analysis.compounds import find_compounds
 from lexdim.annotate.annotator import Annotated, annotate_documents
 from lexdim.annotate.tokens import WordClass
 from lexdim.base.arrays import MISSING, Flags, Floats, Integers
+from lexdim.base.progress import progress_bar
 from lexdim.english.language import LANGUAGES, are_english, foreign_evidence
 from lexdim.english.morphology import convert
 from lexdim.english.words import Words
 from lexdim.io.values import string_series
-from lexdim.models import nonliteral
-from lexdim.models.concreteness import Concreteness
-from lexdim.models.context import context_features
-from lexdim.models.pair_inputs import PairInputs, Pairs
+from lexdim.lexicon.norms import default_norms
+from lexdim.models.concreteness import Concreteness, concreteness
+from lexdim.models.pair_inputs import Pairs
+from lexdim.models.readers.judgement import Judgement, sense_concreteness
 from lexdim.models.subjectivity import subjectivity
 
 CONTEXT_TOKENS: Final = 30  # of its sentence, on each side of a word
@@ -38,9 +39,11 @@ class Rated:
 class Passage:
     """A run of whole sentences. `document` gives each token's position among the `texts`."""
 
-    def __init__(self, job: Job, texts: list[str], document: Integers, batch: Annotated) -> None:
-        self.basis, self.texts, self.document, self.batch = job.basis, texts, document, batch
-        self.tokens = batch.tokens
+    def __init__(
+        self, job: Job, texts: list[str], document: Integers, batch: Annotated, judged: Judgement
+    ) -> None:
+        self.job, self.basis, self.texts, self.document = job, job.basis, texts, document
+        self.batch, self.tokens, self.judged = batch, batch.tokens, judged
         self.words = (self.tokens.word_class != WordClass.PUNCTUATION).nonzero()[0]
         self.content = (self.tokens.word_class >= WordClass.NOUN).nonzero()[0]
         self.adjectives = (self.tokens.word_class == WordClass.ADJECTIVE).nonzero()[0]
@@ -48,11 +51,6 @@ class Passage:
 
     def lemmas(self, positions: Integers) -> Words:
         return convert(self.tokens.lemma[positions], "spelling")
-
-    @cached_property
-    def sentence_bounds(self) -> Integers:
-        """Where each sentence opens, and then where the last one ends."""
-        return np.append(self.batch.opens_sentence.nonzero()[0], len(self.tokens))
 
     @cached_property
     def concreteness(self) -> Concreteness:
@@ -86,14 +84,27 @@ class Passage:
         return Pairs.of(self.lemmas(self.pair_adjectives), self.lemmas(self.pair_nouns))
 
     @cached_property
+    def _standard_rating(self) -> Floats:
+        """Of each of `content`, as the readers learnt them: under the default norms."""
+        if self.basis.evidence.own_norms is None:
+            return self.concreteness.value
+        forms, lemmas = self.tokens.form[self.content], self.tokens.lemma[self.content]
+        return concreteness(self.basis.models.table, default_norms(), forms, lemmas).value
+
+    @cached_property
     def nonliteral(self) -> Floats:
-        """Of each pair."""
-        if not len(self.pair_nouns):
-            return np.empty(0)
-        models = self.basis.models
-        features = PairInputs.of(models.table, self.basis.evidence, self.pairs)
-        context = context_features(models.table, self.tokens, self.batch.opens_sentence)
-        return nonliteral.in_context(models, features, context)
+        """Of each token. Only a content word that lexdim knows has one."""
+        known = self.content[~np.isnan(self._standard_rating)]
+        values = np.full(len(self.tokens), np.nan)
+        values[known] = self.judged.nonliteral[known]
+        return values
+
+    @cached_property
+    def sense_concreteness(self) -> Floats:
+        """Of each of `content`."""
+        sense, doubt = self.judged.sense[self.content], self.judged.doubt[self.content]
+        values: Floats = sense_concreteness(self._standard_rating, sense, doubt)
+        return values.clip(1, 5).round(2)
 
     def places(self, positions: Integers) -> dict[str, Any]:
         return {
@@ -112,11 +123,15 @@ class Passage:
             [" ".join(part.split()) if "\n" in part or "\r" in part else part for part in parts]
         )
 
-    def contexts(self, positions: Integers) -> pl.Series:
-        bounds, start, end = self.sentence_bounds, self.batch.start, self.batch.end
+    def context_tokens(self, positions: Integers) -> tuple[Integers, Integers]:
+        """The first and the last token of each word's context."""
+        bounds = self.batch.sentence_bounds
         sentence = bounds.searchsorted(positions, side="right")
         first = np.maximum(bounds[sentence - 1], positions - CONTEXT_TOKENS)
-        last = np.minimum(bounds[sentence] - 1, positions + CONTEXT_TOKENS)
+        return first, np.minimum(bounds[sentence] - 1, positions + CONTEXT_TOKENS)
+
+    def contexts(self, positions: Integers) -> pl.Series:
+        (first, last), start, end = self.context_tokens(positions), self.batch.start, self.batch.end
         return self.quoted(
             self.document[positions],
             np.maximum(start[first], start[positions] - _LONGEST_CONTEXT),
@@ -133,10 +148,14 @@ class Reading:
 
     def __init__(self, job: Job, texts: list[str]) -> None:
         self.job, self.texts = job, texts
-        self.passages = [
-            Passage(job, texts, document, batch)
-            for document, batch in annotate_documents(texts, lines=job.lines)
-        ]
+        annotated = list(annotate_documents(texts, lines=job.lines))
+        reader = job.basis.models.reader(job.reader)
+        tokens = sum(len(document) for document, _ in annotated)
+        with progress_bar("Large reader", tokens, show=job.reader == "large") as advance:
+            self.passages = [
+                Passage(job, texts, document, batch, reader.judge(batch, advance))
+                for document, batch in annotated
+            ]
         self.is_english = self._are_english()
 
     def _are_english(self) -> Flags:

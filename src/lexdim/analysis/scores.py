@@ -7,7 +7,10 @@ import polars as pl
 
 from lexdim.analysis.columns import Result, declared
 from lexdim.analysis.passages import Passage, Reading
+from lexdim.annotate.tokenizer import is_digit
+from lexdim.annotate.tokens import WordClass
 from lexdim.base.arrays import MISSING, Flags, Floats, Integers, ratio
+from lexdim.english.lists import word_list
 
 Sums = dict[str, Integers]
 
@@ -38,16 +41,42 @@ def _sums(passage: Passage, bounds: Integers, is_english: Flags) -> Sums:
     add("concreteness", units.positions, units.concreteness.value)
     add("rated", units.positions[is_rated], units.concreteness.value[is_rated])
     add("subjectivity", passage.adjectives, passage.subjectivity)
-    add("nonliteral", passage.pair_adjectives, passage.nonliteral)
+    add("nonliteral", passage.pair_adjectives, passage.nonliteral[passage.pair_adjectives])
+    add("nonliteral words", passage.content, passage.nonliteral[passage.content])
+    add("sense", passage.content, passage.sense_concreteness)
+    add("opinion words", passage.words, passage.judged.opinion[passage.words])
+
+    openings = passage.batch.sentence_bounds
+    lengths = np.diff(passage.words.searchsorted(openings))
+    count("sentences", openings[:-1][lengths > 0])
+    add("opinion", openings[:-1], passage.judged.sentence_opinion * lengths)
+    is_name = passage.tokens.word_class == WordClass.PROPER_NOUN
+    is_name[1:] &= ~is_name[:-1] | passage.batch.opens_sentence[1:]  # "New York" is one
+    count("names", is_name.nonzero()[0])
+    count("numbers", _numbers(passage))
     return {name: row * is_english for name, row in sums.items()} | {"words": sums["English words"]}
+
+
+def _numbers(passage: Passage) -> Integers:
+    """Where each number begins, in figures or in words. "Two hundred" is one, and "one" none."""
+    spans, forms = passage.batch.spans, passage.tokens.form
+    is_number = is_digit(spans.symbols[spans.first]) | forms.are_in("numbers")
+    hyphenated = spans.is_hyphenated.nonzero()[0]  # "forty-two", "three-year-old"
+    firsts = [form.partition("-")[0] for form in forms[hyphenated].strings()]
+    is_number[hyphenated] |= np.array([first in word_list("numbers") for first in firsts], bool)
+    is_number[1:] &= ~is_number[:-1] | spans.opens_sentence[1:]
+    return is_number.nonzero()[0]
 
 
 def _columns(sums: Sums) -> dict[str, Any]:
     def mean(name: str) -> Floats:
         return ratio(sums[name] / _UNIT, sums[f"{name} known"])
 
-    # A text without adjectives has a density of 0. One whose adjectives are all unknown has none.
-    has_density = (sums["subjectivity known"] > 0) | (sums["adjectives"] == 0)
+    def per_word(name: str) -> Floats:
+        return ratio(sums[name] / _UNIT, sums["English words"])
+
+    # A text without content words has a density of 0. One whose are all unknown has none.
+    is_unknown = (sums["nonliteral words known"] == 0) & (sums["units"] > 0)
     scores = {
         "concreteness": mean("concreteness"),
         "rated_concreteness": mean("rated"),
@@ -55,10 +84,13 @@ def _columns(sums: Sums) -> dict[str, Any]:
         "adjectives": sums["adjectives"],
         "unknown_adjectives": sums["adjectives"] - sums["subjectivity known"],
         "subjectivity": mean("subjectivity"),
-        "subjective_density": 100
-        * ratio(sums["subjectivity"] / _UNIT, sums["English words"] * has_density),
+        "subjective_density": 100 * per_word("opinion words"),
         "pairs": sums["pairs"],
         "nonliteral": mean("nonliteral"),
+        "nonliteral_density": np.where(is_unknown, np.nan, 100 * per_word("nonliteral words")),
+        "sense_concreteness": mean("sense"),
+        "opinion": per_word("opinion"),
+        **{name: sums[name] for name in ("sentences", "names", "numbers")},
     }
     if (is_foreign := (sums["English words"] == 0) & (sums["words"] > 0)).any():
         scores = {name: np.where(is_foreign, np.nan, values) for name, values in scores.items()}
@@ -92,7 +124,7 @@ def score_table(texts: int, parts: list[tuple[Integers, Sums]]) -> pl.DataFrame:
 
 
 def sentence_rows(passage: Passage, is_english: Flags) -> pl.DataFrame:
-    bounds = passage.sentence_bounds
+    bounds = passage.batch.sentence_bounds
     places = passage.places(bounds[:-1]) | {"end": passage.batch.end[bounds[1:] - 1]}
     scores = _columns(_sums(passage, bounds, is_english[places["doc"]]))
     columns = places | {"sentence": passage.quoted(*places.values())} | scores

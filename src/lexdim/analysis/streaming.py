@@ -14,6 +14,7 @@ from lexdim.analysis.basis import Job
 from lexdim.analysis.columns import Result
 from lexdim.analysis.find import pair_rows
 from lexdim.analysis.joining import Found
+from lexdim.analysis.metaphors import metaphor_rows
 from lexdim.analysis.passages import Passage, Reading
 from lexdim.analysis.scores import score_table, sentence_rows, text_sums
 from lexdim.analysis.stretches import Stretch, stretches_of
@@ -26,6 +27,7 @@ _ROWS: Final[dict[Result, Callable[[Passage, Flags], pl.DataFrame]]] = {
     Result.SENTENCES: sentence_rows,
     Result.TOKENS: token_rows,
     Result.FIND: pair_rows,
+    Result.METAPHORS: metaphor_rows,
 }
 TEXT_RESULTS: Final = (Result.SCORE, *_ROWS)
 

@@ -33,6 +33,8 @@ def token_rows(passage: Passage, is_english: Flags) -> pl.DataFrame:
         "compound": spread(units.positions[is_compound], compounds),
         "subjectivity": spread(passage.adjectives, passage.subjectivity),
         "noun": spread(passage.pair_adjectives, passage.lemmas(passage.pair_nouns).series()),
-        "nonliteral": spread(passage.pair_adjectives, passage.nonliteral),
+        "nonliteral": spread(words, passage.nonliteral[words]),
+        "opinion": spread(words, passage.judged.opinion[words]),
+        "sense_concreteness": spread(passage.content, passage.sense_concreteness),
     }
     return declared(Result.TOKENS, columns)

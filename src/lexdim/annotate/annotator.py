@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import Final
 
@@ -34,6 +35,11 @@ class Annotated:
     @property
     def opens_sentence(self) -> Flags:
         return self.spans.opens_sentence
+
+    @cached_property
+    def sentence_bounds(self) -> Integers:
+        """Where each sentence opens, and then where the last one ends."""
+        return np.append(self.opens_sentence.nonzero()[0], len(self.tokens))
 
 
 def annotate(

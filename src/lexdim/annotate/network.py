@@ -4,15 +4,14 @@ Three convolutions class every token. A larger stage then settles each possible 
 the states around it. Both work in integers, so no result depends on how text is batched.
 """
 
-import os
 from functools import cache
-from typing import Any, Final
+from typing import Final
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lexdim.annotate import features
 from lexdim.annotate.features import GAP, NOUN_OFFSETS, WINDOW
+from lexdim.annotate.quantized import ZERO, Bytes, Quantized
 from lexdim.annotate.tokenizer import Spans
 from lexdim.annotate.tokens import NO_HEAD, Role, WordClass
 from lexdim.base.arrays import MISSING, Integers
@@ -20,13 +19,10 @@ from lexdim.base.hashing import KeyIndex
 from lexdim.base.resources import DATA
 from lexdim.english.words import form_property
 
-Bytes = NDArray[np.uint8]
-
 NAME: Final = "lexdim 1"  # a new one whenever the weights or the word forms change
 FOLDER: Final = DATA / "annotator"
 WIDTH: Final = 64
 SHAPE_WIDTH: Final = 8  # the last eight bytes of a row, so that one 64-bit write sets them
-ZERO: Final = 128
 INPUT_STEPS: Final = 40  # finer steps add nothing to accuracy, and compress worse
 STEPS_PER_NAT: Final = 6
 # A token goes to the second stage if "adjective" is at least a twentieth as likely as the best.
@@ -68,13 +64,15 @@ class Network:
         # Both spellings of a word share a row, so that they are always read alike.
         respelled = rows[np.arange(len(rows)) + form_property("spelling")]
         self._row_of_form = np.where(respelled == MISSING, rows, respelled)
-        self._tokens, self._adjectives = _session("tokens"), _session("adjectives")
+        self._tokens, self._adjectives = (
+            Quantized(FOLDER / f"{name}.onnx") for name in ("tokens", "adjectives")
+        )
 
     def parse(self, spans: Spans, form_ids: Integers) -> tuple[Integers, Integers, Integers]:
         """Each token's word class, role and head. An unlisted form's id is MISSING."""
         sentence: Integers = np.cumsum(spans.opens_sentence, dtype=np.intp)
         row = np.arange(len(spans)) + GAP * sentence
-        states, scores = _run(self._tokens, self._embed(spans, form_ids, row))
+        states, scores = self._tokens(self._embed(spans, form_ids, row))
         scores = scores.take(row, axis=0).T[: len(_CLASSES)].astype(np.uint16, order="C")
         best = (scores << 3 | _CLASSES).max(axis=0)  # far faster than argmax over so few
         word_class: Integers = (best & 7).astype(np.uint8) * spans.is_word
@@ -89,9 +87,7 @@ class Network:
             opening, closing = bounds[sentence[doubtful] - 1], bounds[sentence[doubtful]] - GAP
             window *= (window >= opening[:, None]) & (window < closing[:, None])
             states[0] = 0
-            (verdicts,) = _run(
-                self._adjectives, states.take(window, axis=0).reshape(len(window), -1)
-            )
+            (verdicts,) = self._adjectives(states.take(window, axis=0).reshape(len(window), -1))
             _settle(doubtful, verdicts, spans, sentence, word_class, role, head)
         return word_class, role, head
 
@@ -140,21 +136,6 @@ def _settle(
     adjectives, nouns = adjectives[is_pair], nouns[is_pair]
     head[adjectives] = nouns
     word_class[nouns], role[nouns], head[nouns] = WordClass.NOUN, Role.NONE, NO_HEAD
-
-
-def _session(name: str) -> Any:
-    # Unless told before it loads, ONNX Runtime saves a device id and reports to Microsoft.
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    import onnxruntime  # here, because looking up words and pairs does not need it
-
-    onnxruntime.disable_telemetry_events()  # for Windows, and for a program that loaded it first
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # processes scale better than its threads
-    return onnxruntime.InferenceSession(FOLDER / f"{name}.onnx", options, ["CPUExecutionProvider"])
-
-
-def _run(session: Any, rows: Bytes) -> list[Bytes]:
-    return [output[0, 0] for output in session.run(None, {"rows": rows[None, None]})]
 
 
 @cache

@@ -66,7 +66,7 @@ def tokenize(text: str, *, lines: bool = False) -> Spans:
     symbols = np.concatenate([margin, symbols, margin])
     octets = octets_of(symbols)
 
-    in_word = is_letter(symbols) | _is_digit(symbols)
+    in_word = is_letter(symbols) | is_digit(symbols)
     hyphens = _join_words(symbols, in_word)
     clitics = _split_clitics(symbols, octets, in_word)
     # A token is a run of word symbols, or of one punctuation mark.
@@ -101,7 +101,7 @@ def is_letter(symbols: Symbols) -> Flags:
     return is_capital(symbols & np.uint8(0xDF)) | (symbols >= 0x80)
 
 
-def _is_digit(symbols: Symbols) -> Flags:
+def is_digit(symbols: Symbols) -> Flags:
     return symbols - np.uint8(ord("0")) < 10
 
 
@@ -113,7 +113,7 @@ def _join_words(symbols: Symbols, in_word: Flags) -> Integers:
     inner = np.flatnonzero(in_word[:-2] & in_word[2:] & (symbols[1:-1] - np.uint8(39) < 8)) + 1
     mark = symbols[inner]
     is_hyphen, is_stop = mark == ord("-"), mark == ord(".")
-    in_number = _is_digit(symbols[inner - 1]) & _is_digit(symbols[inner + 1])
+    in_number = is_digit(symbols[inner - 1]) & is_digit(symbols[inner + 1])
     in_initials = is_stop & ~in_word[inner - 2] & ~in_word[inner + 2]
     joins = is_hyphen | (mark == ord("'")) | in_initials
     in_word[inner[joins | in_number & (is_stop | (mark == ord(",")))]] = True

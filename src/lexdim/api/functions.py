@@ -1,5 +1,6 @@
 """Making and opening lexicons, and the default lexicon's calls as plain functions."""
 
+import os
 from collections.abc import Iterable
 from functools import cache, reduce
 from typing import TYPE_CHECKING, Any, Unpack
@@ -19,6 +20,7 @@ from lexdim.lexicon.evidence import Evidence, default_evidence
 from lexdim.lexicon.manifest import Manifest
 from lexdim.lexicon.norms import Norms, Scale, read_norms
 from lexdim.models.fitted import SHIPPED_MODELS, Models, open_models
+from lexdim.models.nonliteral import THRESHOLD_IN_CONTEXT
 from lexdim.models.trained import TrainedModel
 
 if TYPE_CHECKING:
@@ -34,12 +36,14 @@ def load(
     group: str | None = None,
     model: Location | TrainedModel | None = None,
     models: Location | None = None,
+    encoder: Location | None = None,
 ) -> Lexicon:
     """A saved lexicon, or the default one.
 
     `norms` replaces the concreteness ratings, and `norms_scale` is their lowest and highest rating
     if not 1 and 5. `model` is one that `train` made, which adds columns to `pairs` and `find`.
-    `models` is a folder of fitted models to use in place of the shipped ones.
+    `models` is a folder of fitted models to use in place of the shipped ones. `encoder` is
+    a folder with the large reader's `roberta-base`; by default, that of LEXDIM_ENCODER or the hub.
     """
     if norms_scale and (norms is None or isinstance(norms, Norms)):
         raise LexdimError(
@@ -57,16 +61,16 @@ def load(
     own_model = (
         model if model is None or isinstance(model, TrainedModel) else TrainedModel.load(model)
     )
-    lexicon = Lexicon(Basis(evidence, _models(models), own_model))
+    lexicon = Lexicon(Basis(evidence, _models(models, encoder), own_model))
     return lexicon if group is None else lexicon.group(group)
 
 
-def _models(folder: Location | None = None) -> Models:
-    if folder is None:
-        return open_models()
-    if not (resolved(folder) / "words.parquet").is_file():
+def _models(folder: Location | None = None, encoder: Location | None = None) -> Models:
+    models = SHIPPED_MODELS if folder is None else resolved(folder)
+    if not (models / "words.parquet").is_file():
         raise LexdimError(f"{folder} holds no models. It should be laid out as {SHIPPED_MODELS}.")
-    return open_models(resolved(folder))
+    encoder = encoder or os.environ.get("LEXDIM_ENCODER")
+    return open_models(models, resolved(encoder) if encoder else None)
 
 
 def build(
@@ -192,14 +196,27 @@ def find(texts: Inputs, *, by: str | None = None, **options: Unpack[TextOptions]
     return _default().find(texts, by=by, **options)
 
 
+def metaphors(
+    texts: Inputs,
+    *,
+    threshold: float = THRESHOLD_IN_CONTEXT,
+    by: str | None = None,
+    **options: Unpack[TextOptions],
+) -> pl.DataFrame:
+    """A row for each content word whose `nonliteral` reaches the threshold, with its context."""
+    return _default().metaphors(texts, threshold=threshold, by=by, **options)
+
+
 def order(adjectives: Strings) -> list[str]:
     """The adjectives in their natural order before a noun."""
     return _default().order(adjectives)
 
 
-def explain(item: str | tuple[str, str], *, kind: str | None = None) -> "Report":
+def explain(
+    item: str | tuple[str, str], *, kind: str | None = None, reader: str = "fast"
+) -> "Report":
     """The evidence behind the scores of a word, a pair or a text. Print it, or read its tables."""
-    return _default().explain(item, kind=kind)
+    return _default().explain(item, kind=kind, reader=reader)
 
 
 def info() -> "Report":

@@ -22,6 +22,7 @@ from lexdim.io.tables.columns import TEXTS
 from lexdim.io.values import Strings, as_entries, as_pairs, as_texts
 from lexdim.lexicon import store
 from lexdim.lexicon.evidence import Evidence
+from lexdim.models.nonliteral import THRESHOLD_IN_CONTEXT
 from lexdim.models.order import natural_order
 from lexdim.models.trained import TrainedModel
 
@@ -35,6 +36,7 @@ Inputs = Strings | PathLike[str]
 class JobOptions(TypedDict, total=False):
     lines: bool  # whether every line break ends a sentence, as a blank line does
     workers: int
+    reader: str  # "fast", or "large"
 
 
 class TextOptions(JobOptions, FileOptions, total=False):
@@ -119,19 +121,33 @@ class Lexicon:
         """A row for each adjective-noun pair in the texts, with `nonliteral` judged in context."""
         return self._read(Result.FIND, texts, by, options)
 
+    def metaphors(
+        self,
+        texts: Inputs,
+        *,
+        threshold: float = THRESHOLD_IN_CONTEXT,
+        by: str | None = None,
+        **options: Unpack[TextOptions],
+    ) -> pl.DataFrame:
+        """A row for each content word whose `nonliteral` reaches the threshold, in context."""
+        job, batches = self._texts(texts, options)
+        return whole(answer(replace(job, threshold=threshold), Result.METAPHORS, batches, by))
+
     def order(self, adjectives: Strings) -> list[str]:
         """The adjectives in their natural order before a noun."""
         entries = as_entries(adjectives, "adjectives").drop_nulls()
         return natural_order(self.basis.models, self.evidence, entries)
 
-    def explain(self, item: str | tuple[str, str], *, kind: str | None = None) -> "Report":
+    def explain(
+        self, item: str | tuple[str, str], *, kind: str | None = None, reader: str = "fast"
+    ) -> "Report":
         """The evidence behind the scores of a "word", a "pair" or a "text".
 
         Without `kind`, one word is a word, two are a pair, and anything else is a text.
         """
         from lexdim.analysis.explain import explain
 
-        return explain(Job(self.basis), item, kind)
+        return explain(Job(self.basis, reader=reader), item, kind)
 
     def info(self) -> "Report":
         """What was counted and how, the versions of code and data, and what to cite."""
@@ -160,7 +176,7 @@ class Lexicon:
     ) -> Iterator[pl.DataFrame]:
         """One table for each batch of texts in turn, for more text than fits in memory.
 
-        `result` is "score", "sentences", "tokens" or "find".
+        `result` is "score", "sentences", "tokens", "find" or "metaphors".
         """
         of_texts = [name for name in Result if WANTED[name] is TEXTS]
         chosen, job = Result(check_choice("result", result, of_texts)), Job(self.basis, **options)

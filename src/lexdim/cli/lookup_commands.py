@@ -1,4 +1,4 @@
-"""The commands that look things up: words, pairs, score, find, order and info."""
+"""The commands that look things up: words, pairs, score, find, metaphors, order and info."""
 
 import re
 from dataclasses import replace
@@ -18,6 +18,7 @@ from lexdim.cli.options import Chosen, arguments, flag, option
 from lexdim.cli.output import TABLE_ENDINGS, destination, is_read_by_eye, show_table, write_table
 from lexdim.io.entries import Input
 from lexdim.io.tables.columns import TEXTS
+from lexdim.models.nonliteral import THRESHOLD_IN_CONTEXT
 
 _in_and_out = options.together(
     option("-o --output", "FILE", "Write .csv, .tsv, .xlsx, .jsonl, .parquet or .html."),
@@ -35,6 +36,7 @@ _listing = options.together(
 _for_texts = options.together(
     option("--unit", "NAME", "One text of a text file: file, paragraph or line.", default="file"),
     option("--workers", "N", "Processes to share the texts among.", default=1),
+    options.reader,
 )
 
 
@@ -104,6 +106,30 @@ def find(**values: Any) -> None:
     _look_up(Result.FIND, **values)
 
 
+@click.command()
+@arguments("inputs", "[TEXT|FILE]...")
+@_in_and_out
+@_for_texts
+@option(
+    "--threshold",
+    "P",
+    "The least probability to list. 0 lists every content word.",
+    type=float,
+    default=THRESHOLD_IN_CONTEXT,
+    show_default=True,
+)
+@options.lexicon
+def metaphors(**values: Any) -> None:
+    """Every noun, verb, adjective and adverb that is used non-literally, with its sentence.
+
+    Without arguments, it reads standard input. An output that ends in .html is the text itself,
+    marked up for reading.
+
+    Example: lexdim metaphors novel.txt --reader large -o novel.html
+    """
+    _look_up(Result.METAPHORS, **values)
+
+
 def _look_up_or_list(result: Result, everything: bool, min_count: int, **values: Any) -> None:
     if not everything:
         _look_up(result, **values)
@@ -132,6 +158,8 @@ def _look_up(
     by: str | None,
     explain: bool,
     workers: int = 1,
+    reader: str = "fast",
+    threshold: float = THRESHOLD_IN_CONTEXT,
     **reading: Any,
 ) -> None:
     if explain and (output or by):
@@ -149,7 +177,7 @@ def _look_up(
         destination(output, TABLE_ENDINGS, [*sources, chosen.norms, chosen.model], force) as path,
     ):
         given = Input(wanted, literals, sources, encoding=chosen.encoding, **reading)
-        job = Job(chosen.open().basis, lines=given.unit == "line", workers=workers)
+        job = Job(chosen.open().basis, given.unit == "line", workers, reader, threshold)
         if explain:
             Lookup(result, job, given).explain()
         else:
@@ -187,4 +215,4 @@ def info(named: str | None, chosen: Chosen) -> None:
     print(replace(chosen, folder=named or chosen.folder).open().info())
 
 
-COMMANDS = (words, pairs, score, find, order, info)
+COMMANDS = (words, pairs, score, find, metaphors, order, info)

@@ -1,4 +1,4 @@
-"""Printing or writing the answer to `words`, `pairs`, `score` and `find`."""
+"""Printing or writing the answer to `words`, `pairs`, `score`, `find` and `metaphors`."""
 
 import sys
 from collections.abc import Iterator
@@ -16,9 +16,11 @@ from lexdim.base.errors import LexdimError
 from lexdim.base.progress import progress_bar
 from lexdim.cli.output import first_rows, is_read_by_eye, show_table, write_table
 from lexdim.io.entries import Input
+from lexdim.io.tables.columns import TEXTS
 from lexdim.io.tables.workbooks import check_fits
 
 _MOST_EXPLAINED = 50
+_AS_READING_VIEW = (Result.FIND, Result.METAPHORS)
 _ONE_ROW_EACH = (Result.WORDS, Result.PAIRS, Result.SCORE)
 
 
@@ -36,16 +38,17 @@ class Lookup:
         shows_bar = bool(self.input.sources and (path or by or sys.stdout.seekable()))
         with progress_bar("Reading", self.input.size, show=shows_bar) as advance:
             batches = self.input.batches(advance)
-            if path and ending == ".html" and self.result is Result.FIND and not by:
+            if path and ending == ".html" and self.result in _AS_READING_VIEW and not by:
                 from lexdim.reports.reading_view import write_reading_view
 
-                write_reading_view(self.job, batches, path)
+                write_reading_view(self.job, self.result, batches, path)
                 return
             first = next(parts := answer(self.job, self.result, batches, by))
             tables: Iterator[pl.DataFrame] = (part.table for part in chain([first], parts))
             columns = described(self.result, first.names)
             if not is_read_by_eye(path):
-                write_table(tables, path, self.job.basis, columns)
+                reader = self.job.reader if self.input.wanted is TEXTS else None
+                write_table(tables, path, self.job.basis, columns, reader)
                 return
             rows = first_rows(tables)
         show_table(rows, self._preferred(rows, columns, by))

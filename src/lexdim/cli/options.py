@@ -37,6 +37,10 @@ column = option("--column", "NAME", "The table's column to read.")
 sheet = option("--sheet", "NAME", "The workbook's sheet to read.")
 encoding = option("--encoding", "NAME", "The input's encoding, such as cp1252.", default="utf-8")
 model = option("--model", "FILE", "A model from `train`.")
+reader = together(
+    option("--reader", "NAME", "fast, or large: slower and more accurate.", default="fast"),
+    option("--encoder", "DIR", "A folder with roberta-base, for --reader large with no network."),
+)
 label = option("--label", "NAME", "The column of labels, if unclear.")
 export = option("--export", "DIR", "Save each table as CSV, and each figure as SVG, PNG and PDF.")
 
@@ -52,20 +56,24 @@ class Chosen:
     norms_column: str | None
     encoding: str
     model: str | None
+    encoder: str | None
 
     def open(self) -> lexdim.Lexicon:
-        if self.norms is None:
-            return lexdim.load(
-                self.folder, norms_scale=self.norms_scale, group=self.group, model=self.model
-            )
-        norms = lexdim.read_norms(
+        norms = self.norms and lexdim.read_norms(
             self.norms, self.norms_scale, column=self.norms_column, encoding=self.encoding
         )
-        return lexdim.load(self.folder, norms=norms, group=self.group, model=self.model)
+        return lexdim.load(
+            self.folder,
+            norms=norms,
+            norms_scale=None if norms else self.norms_scale,
+            group=self.group,
+            model=self.model,
+            encoder=self.encoder,
+        )
 
 
 def lexicon(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Adds the options that choose a lexicon, and passes them, and any --model, as `chosen`."""
+    """Adds the options that choose a lexicon. They, --model and --encoder come as `chosen`."""
 
     @option("--lexicon folder", "DIR", "A lexicon from `build`, in place of the default.")
     @option("--group", "NAME", "Use one group of the lexicon.")
@@ -81,6 +89,8 @@ def lexicon(command: Callable[..., Any]) -> Callable[..., Any]:
     @encoding
     @wraps(command)
     def with_choice(**values: Any) -> None:
+        if values.get("encoder") and values["reader"] != "large":
+            raise click.UsageError("--encoder is for --reader large.")
         command(
             chosen=Chosen(*(values.pop(field.name, None) for field in fields(Chosen))), **values
         )

@@ -61,7 +61,11 @@ def is_read_by_eye(path: Path | None) -> bool:
 
 
 def write_table(
-    batches: Iterable[pl.DataFrame], path: Path | None, basis: Basis, columns: dict[str, Column]
+    batches: Iterable[pl.DataFrame],
+    path: Path | None,
+    basis: Basis,
+    columns: dict[str, Column],
+    reader: str | None = None,
 ) -> None:
     if path is None:
         write_delimited(batches, sys.stdout.buffer)
@@ -69,7 +73,7 @@ def write_table(
     from lexdim.analysis.info import provenance
 
     ending = path.suffix.lower()
-    facts = provenance(basis) if ending in (".html", ".xlsx", ".parquet") else {}
+    facts = provenance(basis, reader) if ending in (".html", ".xlsx", ".parquet") else {}
     if ending == ".html":
         from lexdim.reports.pages import write_table_page
 

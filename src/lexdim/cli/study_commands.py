@@ -149,19 +149,27 @@ def train(
 @arguments("labelled", "FILE...", required=True)
 @_page
 @_labels
+@options.reader
 @options.model
 @options.lexicon
 def evaluate(
-    labelled: tuple[str, ...], chosen: Chosen, label: str | None, sheet: str | None, **page: Any
+    labelled: tuple[str, ...],
+    chosen: Chosen,
+    label: str | None,
+    sheet: str | None,
+    reader: str,
+    **page: Any,
 ) -> None:
-    """Test a model on labelled pairs, or labelled rows from find.
+    """Test a model on labelled pairs, or on labelled words in their sentences.
 
     Example: lexdim evaluate labelled.csv
     """
     from lexdim.study import testing
+    from lexdim.study.labelled import read_labelled
 
     def make() -> Report:
-        return testing.evaluate(_labelled(labelled, chosen, label, sheet), lexicon=chosen.open())
+        rows = read_labelled(labelled, label=label, encoding=chosen.encoding, sheet=sheet)
+        return testing.evaluate(rows, lexicon=chosen.open(), reader=reader)
 
     _report(make, [*labelled, chosen.norms, chosen.model], **page)
 

@@ -1,4 +1,4 @@
-"""The probability that an adjective is used non-literally."""
+"""The probability that a phrase's adjective is used non-literally, with no sentence to go by."""
 
 from dataclasses import replace
 from typing import Final
@@ -43,11 +43,6 @@ def probability(log_odds: Floats) -> Floats:
 def alone(models: Models, features: PairInputs) -> Floats:
     """For the phrase by itself, where literal and non-literal phrases are equally common."""
     return probability(models.pair_network("nonliteral-alone").score(features))
-
-
-def in_context(models: Models, features: PairInputs, context: Floats) -> Floats:
-    """For the pair in its sentence, in running text."""
-    return probability(models.pair_network("nonliteral-in-context").score(features, context))
 
 
 def without(features: PairInputs, *kinds: str) -> PairInputs:

@@ -1,60 +1,58 @@
-"""A text with its subjective adjectives and non-literal pairs marked."""
+"""A text with its non-literal words and its opinion words marked."""
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 import polars as pl
 
+from lexdim.analysis.analysis import Analysis
 from lexdim.analysis.basis import Job
+from lexdim.analysis.columns import Result, described, notes_on, short_table
 from lexdim.analysis.info import provenance
-from lexdim.api.lexicon import Lexicon
+from lexdim.analysis.reasons import marked_words
 from lexdim.base.errors import LexdimError
-from lexdim.base.results import cell_text
 from lexdim.io.entries import Batch
 from lexdim.models.nonliteral import THRESHOLD_IN_CONTEXT
+from lexdim.models.readers.judgement import OPINION_THRESHOLD
 from lexdim.reports.pages import render, sortable
 
-SUBJECTIVE: Final = 0.65
 LONGEST: Final = 20_000_000  # characters, or six times War and Peace
+TABLE_TITLES: Final = {Result.FIND: "Table of pairs", Result.METAPHORS: "Table of flagged words"}
 _WRAPPED_WIDTH = 160
-_PAIR_EVIDENCE = (
-    "{adjective} {noun}: {verdict}, non-literal with probability {nonliteral}.\nThe noun's "
-    "concreteness is {concreteness}; the adjective's nouns average {expected_concreteness}.\nThe "
-    "corpus has the pair {count} times. Modification: {modification}."
-)
 
 
-@dataclass
-class _Mark:
+class _Mark(NamedTuple):
     end: int
-    kinds: list[str]
-    evidence: list[str]
+    kinds: str
+    evidence: str
 
 
-def _documents(batches: Iterable[Batch]) -> Iterator[tuple[str | None, str]]:
+def _documents(batches: Iterable[Batch]) -> tuple[list[str | None], list[str]]:
+    """The texts, and each one's file if it has one."""
+    names: list[str | None] = []
+    texts: list[str] = []
+    size = 0
     for batch in batches:
-        files = batch.origin.get_column("file", default=[None] * len(batch.entries))
-        yield from zip(files, batch.whole_entries(), strict=True)
-
-
-def write_reading_view(job: Job, batches: Iterable[Batch], path: Path) -> None:
-    lexicon, lines = Lexicon(job.basis), job.lines
-    names, texts, size = [], [], 0
-    for name, text in _documents(batches):
-        if (size := size + len(text)) > LONGEST:
+        entries = batch.whole_entries()
+        if (size := size + sum(map(len, entries))) > LONGEST:
             raise LexdimError(
                 f"A page holds {LONGEST:,} characters, and this is more. Write .csv, or a page "
                 "for each file."
             )
-        names.append(name)
-        texts.append(text)
-    analysis = lexicon.analyze(texts, lines=lines)
-    pairs, tokens = analysis.pairs, analysis.tokens
-    marks = _marks(lexicon, pairs, tokens.filter(pl.col("subjectivity") >= SUBJECTIVE), len(texts))
-    files = len(set(names))
+        names.extend(batch.origin.get_column("file", default=[None] * len(entries)))
+        texts += entries
+    return names, texts
+
+
+def write_reading_view(job: Job, result: Result, batches: Iterable[Batch], path: Path) -> None:
+    """`result` is the table that comes with the text."""
+    names, texts = _documents(batches)
+    analysis = Analysis(job, [Batch(texts)])
+    rows = analysis.pairs if result is Result.FIND else analysis.metaphors
+    words = marked_words(job.basis, analysis.tokens)
+    marks, files = _marks(words, rows, len(texts)), len(set(names))
     shown = [
         {
             "heading": name if name != previous and files > 1 else None,
@@ -62,74 +60,35 @@ def write_reading_view(job: Job, batches: Iterable[Batch], path: Path) -> None:
         }
         for doc, (name, previous) in enumerate(zip(names, [None, *names], strict=False))
     ]
-    columns = pl.col(
-        "^(adjective|noun|model_label|nonliteral|subjectivity|concreteness|delta|modification|"
-        "count|context)$"
-    )
-    table = pairs.select(
-        pl.col("adjective", "noun"), columns.exclude("adjective", "noun", "context"), "context"
-    )
+    columns = described(result, {name: name for name in rows.columns})
+    anchors = [f"at-{doc}-{start}" for doc, start in rows.select("doc", "start").iter_rows()]
     render(
         "reading.html",
         path,
-        title=PurePosixPath(names[0]).name
-        if names and names[0] and files == 1
-        else "Adjectives and their nouns",
-        provenance=provenance(lexicon.basis),
+        title=PurePosixPath(names[0]).name if names and names[0] and files == 1 else "Marked texts",
+        provenance=provenance(job.basis, job.reader),
         documents=shown,
-        table=sortable(table, {})
-        | {
-            "anchors": [
-                f"at-{doc}-{start}" for doc, start in pairs.select("doc", "start").iter_rows()
-            ]
-        },
+        table_title=TABLE_TITLES[result],
+        table=sortable(rows.select(short_table(columns)), notes_on(columns)) | {"anchors": anchors},
         counts={
-            "words": len(tokens),
-            "pairs": len(pairs),
-            "flagged": int((pairs["nonliteral"] >= THRESHOLD_IN_CONTEXT).sum()),
+            "words": len(analysis.tokens),
+            "nonliteral": words["why_nonliteral"].count(),
+            "opinion": words["why_opinion"].count(),
         },
-        thresholds={"subjective": SUBJECTIVE, "nonliteral": THRESHOLD_IN_CONTEXT},
+        thresholds={"opinion": OPINION_THRESHOLD, "nonliteral": THRESHOLD_IN_CONTEXT},
     )
 
 
-def _marks(
-    lexicon: Lexicon, pairs: pl.DataFrame, subjective: pl.DataFrame, documents: int
-) -> list[dict[int, _Mark]]:
+def _marks(words: pl.DataFrame, rows: pl.DataFrame, documents: int) -> list[dict[int, _Mark]]:
     marks: list[dict[int, _Mark]] = [{} for _ in range(documents)]
-
-    def mark(doc: int, start: int, end: int, kind: str, evidence: str) -> None:
-        found = marks[doc].setdefault(start, _Mark(end, [], []))
-        found.kinds.append(kind)
-        found.evidence.append(evidence)
-
-    for pair in pairs.iter_rows(named=True):
-        is_flagged = (pair["nonliteral"] or 0) >= THRESHOLD_IN_CONTEXT
-        verdict = "flagged" if is_flagged else "not flagged"
-        evidence = _PAIR_EVIDENCE.format(
-            verdict=verdict, **{k: cell_text(v, 2) for k, v in pair.items()}
+    for doc, start, end in rows.select("doc", "start", "end").iter_rows():
+        marks[doc][start] = _Mark(end, "", "")  # so that each row of the table has a place to go
+    for word in words.iter_rows(named=True):
+        kinds = [kind for kind in ("nonliteral", "opinion") if word[f"why_{kind}"]]
+        evidence = "\n\n".join(
+            f"{word['token']}: {kind} {word[kind]:.2f}.\n{word[f'why_{kind}']}" for kind in kinds
         )
-        mark(
-            pair["doc"],
-            pair["start"],
-            pair["end"],
-            "nonliteral" if is_flagged else "pair",
-            evidence,
-        )
-        if is_flagged:
-            mark(pair["doc"], pair["noun_start"], pair["noun_end"], "noun", evidence)
-    norms = lexicon.words(subjective["lemma"]).select("subj_sum", "adjective_count")
-    for word in subjective.hstack(norms).iter_rows(named=True):
-        evidence = (
-            "{lemma}: subjectivity {subjectivity}. The paper's SUBJ is {subj_sum}, from "
-            "{adjective_count} uses in the corpus."
-        )
-        mark(
-            word["doc"],
-            word["start"],
-            word["end"],
-            "subjective",
-            evidence.format(**{k: cell_text(v, 2) for k, v in word.items()}),
-        )
+        marks[word["doc"]][word["start"]] = _Mark(word["end"], " ".join(kinds), evidence)
     return marks
 
 
@@ -146,14 +105,6 @@ def _paragraphs(doc: int, text: str, marks: dict[int, _Mark]) -> Iterator[list[A
             yield paragraph
             paragraph = [other]
         if start is not None:
-            found = marks[start]
-            done = found.end
-            paragraph.append(
-                (
-                    f"at-{doc}-{start}",
-                    " ".join(found.kinds),
-                    "\n\n".join(found.evidence),
-                    text[start:done],
-                )
-            )
+            done, kinds, evidence = marks[start]
+            paragraph.append((f"at-{doc}-{start}", kinds, evidence, text[start:done]))
     yield paragraph

@@ -1,8 +1,8 @@
-"""Human judgements as they are published: MPQA, and any list of labelled pairs."""
+"""Human judgements as they are published: MPQA, and any list of labelled pairs or words."""
 
 import re
 from collections.abc import Iterable
-from typing import Final
+from typing import Any, Final
 
 import polars as pl
 
@@ -13,6 +13,7 @@ from lexdim.io.tables.columns import PHRASES, find_column, named_column, pair_co
 from lexdim.io.tables.layout import Wanted, plain_name
 from lexdim.io.tables.reading import open_table
 from lexdim.io.tables.table import Rows, Table
+from lexdim.study.words_in_context import CONTEXT_NAMES, WORD_NAMES, words_in
 
 Labelled = Location | Iterable[Location] | pl.DataFrame
 
@@ -32,7 +33,7 @@ _LABEL_NAMES = (
 _JUDGE = re.compile(r"(judge|annotator|rater|coder|label|ann|j|a|r) ?(\d+|\b[a-z]+)$")
 _PAIRS = Wanted(
     "labelled pairs",
-    (*PHRASES.names, "noun", *_LABEL_NAMES),
+    (*PHRASES.names, "noun", *WORD_NAMES, *CONTEXT_NAMES, *_LABEL_NAMES),
     lambda cells: (
         not any(plain_name(cell) in (*PHRASES.names, *_LABEL_NAMES) for cell in cells)
         and (len(cells) > 1 or PHRASES.is_data(cells))
@@ -59,43 +60,52 @@ def read_mpqa(location: Location) -> pl.DataFrame:
     return table.group_by("word", maintain_order=True).agg(pl.col("is_strong").any())
 
 
-def read_pairs(
+def read_pairs(labelled: Labelled, **options: Any) -> pl.DataFrame:
+    """`adjective`, `noun` and `label`, with the `context` of rows that came from `find`."""
+    return read_labelled(labelled, takes_words=False, **options)
+
+
+def read_labelled(
     labelled: Labelled,
     *,
     label: str | None = None,
     encoding: str = "utf-8",
     sheet: str | None = None,
+    takes_words: bool = True,
 ) -> pl.DataFrame:
-    """`adjective`, `noun` and `label`, with the `context` of rows that came from `find`.
+    """Labelled pairs, or labelled words in their contexts.
 
     Rows without a label are left out, and so are those on which judges disagree.
     """
     if isinstance(labelled, pl.DataFrame):
-        return _from_table(Table.of("the table", labelled), label, None)
-    parts = [
-        _from_table(
-            open_table(source, _PAIRS.named(label), encoding=encoding, sheet=sheet), label, source
-        )
-        for source in find_sources(labelled)
-    ]
+        return _from_table(Table.of("the table", labelled), label, None, takes_words)
+    parts = []
+    for source in find_sources(labelled):
+        table = open_table(source, _PAIRS.named(label), encoding=encoding, sheet=sheet)
+        parts.append(_from_table(table, label, source, takes_words))
+    if len({"word" in part.columns for part in parts}) > 1:
+        raise LexdimError("Some of these files hold pairs, and some words. Give one kind.")
     return pl.concat(parts, how="diagonal")
 
 
-def _from_table(table: Table, label: str | None, source: Source | None) -> pl.DataFrame:
+def _from_table(
+    table: Table, label: str | None, source: Source | None, takes_words: bool
+) -> pl.DataFrame:
     rows = table.whole()
-    pairs, used = _pairs_in(table, rows)
+    items, used = (words_in(table, rows) if takes_words else None) or _pairs_in(table, rows)
     others = [column for column in table.columns if column not in used]
     if not others and source and not label:
-        labels = pl.DataFrame({"label": [_label_from_name(source)] * len(pairs)})
+        labels = pl.DataFrame({"label": [_label_from_name(source)] * len(items)})
     else:
         columns = [named_column(table, label)] if label else _label_columns(table, others)
         labels = pl.DataFrame([_tidy(rows.frame[column]) for column in columns])
     first = pl.col(labels.columns[0])
-    agreed = labels.select(label=pl.when(pl.all_horizontal(pl.all() == first)).then(first))
-    pairs = pairs.hstack(agreed)
+    items = items.hstack(
+        labels.select(label=pl.when(pl.all_horizontal(pl.all() == first)).then(first))
+    )
     if context := find_column(table, "context"):
-        pairs = pairs.with_columns(context=strings_in(rows.frame[context]))
-    return pairs.drop_nulls("label")
+        items = items.with_columns(context=strings_in(rows.frame[context]))
+    return items.drop_nulls("label")
 
 
 def _tidy(labels: pl.Series) -> pl.Series:

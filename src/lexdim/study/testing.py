@@ -1,5 +1,6 @@
 """Testing the shipped model, or a saved one, on a user's labels."""
 
+from collections import Counter
 from typing import Final
 
 import numpy as np
@@ -10,38 +11,46 @@ from lexdim.analysis.pairs import written_pairs
 from lexdim.api.functions import load
 from lexdim.api.lexicon import Lexicon
 from lexdim.base.arrays import frame, ratio
-from lexdim.base.errors import LexdimError, listing
+from lexdim.base.errors import LexdimError, check_choice, listing
 from lexdim.base.intervals import wilson
 from lexdim.base.results import Report, Section
 from lexdim.models import modification, nonliteral
+from lexdim.models.readers.judgement import READERS
 from lexdim.study.classifying import accuracy
-from lexdim.study.labelled import Labelled, are_nonliteral, read_pairs
+from lexdim.study.labelled import Labelled, are_nonliteral, read_labelled
+from lexdim.study.words_in_context import located
 
 _ERRORS_SHOWN: Final = 15
 _BINS: Final = 10
 
 
-def evaluate(labelled: Labelled, *, lexicon: Lexicon | None = None) -> Report:
-    """Precision, recall and calibration on labelled pairs, or on labelled rows from `find`.
+def evaluate(labelled: Labelled, *, lexicon: Lexicon | None = None, reader: str = "fast") -> Report:
+    """Precision, recall and calibration on labelled pairs, or on labelled words in context.
 
     It tests the lexicon's own model if it has one, else `modification` if the labels are its
     classes, else `nonliteral`.
     """
-    lexicon, pairs = lexicon or load(), read_pairs(labelled)
+    lexicon, pairs = lexicon or load(), read_labelled(labelled)
+    is_of_words = "word" in pairs.columns
+    is_modification = len(pairs) and set(pairs["label"]) <= set(modification.CLASSES)
+    is_read = "context" in pairs.columns and not lexicon.model and not is_modification
+    if is_of_words and not is_read:
+        raise LexdimError("Your model and modification are for pairs, and these rows are words.")
+    if check_choice("reader", reader, READERS) != "fast" and not is_read:
+        raise LexdimError("A reader judges literal use in a sentence. These rows need no reader.")
     if lexicon.model:
         rows, note = _by_own_model(lexicon, lexicon.model.classes, lexicon.model.examples, pairs)
-    elif len(pairs) and set(pairs["label"]) <= set(modification.CLASSES):
+    elif is_modification:
         found = lexicon.pairs(pairs).select(
             predicted="modification", probability="modification_probability"
         )
         rows, note = pairs.hstack(found), "The shipped modification model."
     else:
-        rows, note = _by_nonliteral(lexicon, pairs)
+        rows, note = _by_nonliteral(lexicon, pairs, reader)
     scored = rows.drop_nulls("predicted")
     if scored.is_empty():
         raise LexdimError(
-            f"There is nothing to test: of {len(pairs)} labelled rows, none is new to the model "
-            "and can be scored."
+            " ".join([f"None of the {len(pairs)} labelled rows can be scored.", *_problems(rows)])
         )
     is_right = scored["label"] == scored["predicted"]
     overall = pl.DataFrame(
@@ -56,13 +65,22 @@ def evaluate(labelled: Labelled, *, lexicon: Lexicon | None = None) -> Report:
     sections = [
         Section(
             "Accuracy",
-            [note, "Intervals are 95% Wilson intervals."],
+            [note, *_problems(rows), "Intervals are 95% Wilson intervals."],
             {"accuracy": overall, "classes": _by_class(scored)},
         ),
         _calibration(chance, outcome),
-        worst_errors(scored.drop("nonliteral", strict=False)),
+        worst_errors(scored.drop("nonliteral", "problem", "occurrence", "index", strict=False)),
     ]
-    return Report("How the model does on your labels", sections, provenance(lexicon.basis))
+    return Report(
+        "How the model does on your labels",
+        sections,
+        provenance(lexicon.basis, reader if is_read else None),
+    )
+
+
+def _problems(rows: pl.DataFrame) -> list[str]:
+    problems = rows.get_column("problem", default=pl.Series([], dtype=pl.String)).drop_nulls()
+    return [f"{count:,} not scored: {why}." for why, count in Counter(problems).most_common()]
 
 
 def _by_own_model(
@@ -85,12 +103,18 @@ def _by_own_model(
     ), note
 
 
-def _by_nonliteral(lexicon: Lexicon, pairs: pl.DataFrame) -> tuple[pl.DataFrame, str]:
+def _by_nonliteral(lexicon: Lexicon, pairs: pl.DataFrame, reader: str) -> tuple[pl.DataFrame, str]:
     in_context = "context" in pairs.columns
     threshold = nonliteral.THRESHOLD_IN_CONTEXT if in_context else nonliteral.THRESHOLD_ALONE
-    chance = pl.lit(
-        _in_context(lexicon, pairs) if in_context else lexicon.pairs(pairs)["nonliteral"]
-    )
+    if "word" in pairs.columns:
+        pairs = pairs.hstack(
+            located(pairs, lexicon.score(pairs["context"], per_token=True, reader=reader))
+        )
+        chance = pl.col("nonliteral")
+    elif in_context:
+        chance = pl.lit(_in_context(lexicon, pairs, reader))
+    else:
+        chance = pl.lit(lexicon.pairs(pairs)["nonliteral"])
 
     def named(is_nonliteral: pl.Expr) -> pl.Expr:
         return is_nonliteral.replace_strict(
@@ -103,15 +127,16 @@ def _by_nonliteral(lexicon: Lexicon, pairs: pl.DataFrame) -> tuple[pl.DataFrame,
         probability=pl.when(chance >= threshold).then(chance).otherwise(1 - chance),
         nonliteral=chance,
     )
-    note = (
-        f"The shipped nonliteral model, {'in context' if in_context else 'on the phrase alone'}, "
-        f"flagging at {threshold}. It was trained on the Tsvetkov, Gutiérrez and VUA training "
-        "sets, so it flatters those."
+    model, seen = (
+        (f"The {reader} reader's nonliteral, in context", "VUA's training texts")
+        if in_context
+        else ("The shipped nonliteral, on the phrase alone", "Tsvetkov's and Gutiérrez's lists")
     )
+    note = f"{model}, flagging at {threshold}. It was trained on {seen}, so it flatters those."
     return rows, note
 
 
-def _in_context(lexicon: Lexicon, pairs: pl.DataFrame) -> pl.Series:
+def _in_context(lexicon: Lexicon, pairs: pl.DataFrame, reader: str) -> pl.Series:
     """Each row's pair, as `find` scores it in the row's context."""
     lemmas, keys = written_pairs(pairs)[0], ["doc", "adjective", "noun"]
     wanted = pl.DataFrame(
@@ -121,7 +146,7 @@ def _in_context(lexicon: Lexicon, pairs: pl.DataFrame) -> pl.Series:
             "noun": lemmas.nouns[lemmas.noun].series(),
         }
     )
-    found = lexicon.find(pairs["context"]).unique(keys, keep="first")
+    found = lexicon.find(pairs["context"], reader=reader).unique(keys, keep="first")
     return wanted.join(found, keys, "left", maintain_order="left")["nonliteral"]
 
 
@@ -161,9 +186,8 @@ def worst_errors(predictions: pl.DataFrame) -> Section:
     errors = predictions.filter(pl.col("label") != pl.col("predicted")).sort(
         "probability", descending=True, maintain_order=True
     )
-    shown = errors.head(_ERRORS_SHOWN).select(
-        "adjective", "noun", "label", "predicted", "probability"
-    )
+    wanted = ("word", "adjective", "noun", "label", "predicted", "probability", "context")
+    shown = errors.head(_ERRORS_SHOWN).select(name for name in wanted if name in errors.columns)
     note = f"{len(errors):,} errors. The model was surest of these, so check their labels too."
     return Section(
         "The worst errors", [note], {"worst_errors": shown}, data={"predictions": predictions}

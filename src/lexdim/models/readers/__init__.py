@@ -1,0 +1,1 @@
+"""The networks that judge each word in its sentence."""

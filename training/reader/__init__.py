@@ -1,0 +1,1 @@
+"""The recipes for the large reader, and for the fast one that it teaches."""

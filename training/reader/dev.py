@@ -1,0 +1,56 @@
+"""How a reader does on the dev slices, which choose its settings and calibrate it."""
+
+import numpy as np
+import polars as pl
+from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import average_precision_score, f1_score, roc_auc_score
+
+from lexdim.annotate.tokens import WordClass
+from lexdim.models.nonliteral import THRESHOLD_IN_CONTEXT
+from lexdim.models.readers.judgement import as_rating, sense_concreteness
+from training.reader.examples import LABELS
+
+
+def _words(dev: pl.DataFrame, label: str, *sources: str) -> tuple[pl.DataFrame, np.ndarray]:
+    """The words that have this label, and the reader's scores for them."""
+    per_token = ["word_class", "rating", "word_scores", *LABELS]
+    words = dev.filter(pl.col("source").is_in(sources)).select(per_token).explode(per_token)
+    words = words.filter(pl.col(label).is_not_nan())
+    if label != "opinion":
+        words = words.filter(pl.col("word_class") >= WordClass.NOUN, pl.col("rating").is_not_nan())
+    return words, np.array(words["word_scores"].to_list())
+
+
+def calibration(dev: pl.DataFrame) -> tuple[float, float]:
+    """The line that turns a reader's log odds of non-literal use into those of VUA's labels."""
+    words, scores = _words(dev, "nonliteral", "vua")
+    line = LogisticRegression(C=1e4).fit(scores[:, :1], words["nonliteral"])
+    return float(line.coef_[0, 0]), float(line.intercept_[0])
+
+
+def report(dev: pl.DataFrame) -> str:
+    figures, (slope, intercept) = {}, calibration(dev)
+    for label, source in (
+        ("nonliteral", "vua"),
+        ("nonliteral", "written figures"),
+        ("figurative", "senses"),
+    ):
+        words, scores = _words(dev, label, source)
+        chance = expit(slope * scores[:, 0] + intercept)
+        figures[f"{source} F1"] = f1_score(words[label], chance >= THRESHOLD_IN_CONTEXT)
+        figures[f"{source} AP"] = average_precision_score(words[label], chance)
+    words, scores = _words(dev, "opinion", "opinions")
+    figures["word opinion r"] = np.corrcoef(words["opinion"], expit(scores[:, 1]))[0, 1]
+    words, scores = _words(dev, "sense", "senses")
+    rating, truth = words["rating"].to_numpy(), words["sense"].to_numpy()
+    sense = sense_concreteness(rating, as_rating(expit(scores[:, 2])), expit(scores[:, 3]))
+    figures["sense r"] = np.corrcoef(sense, truth)[0, 1]
+    figures["sense shift r"] = np.corrcoef(sense - rating, truth - rating)[0, 1]
+    for source in ("newssd", "opinions", "written opinions"):
+        own = dev.filter(pl.col("sentence_opinion") != 0.5, source=source)
+        truth, scores = own["sentence_opinion"] > 0.5, own["sentence_score"]
+        figures[f"{source} AUC"] = roc_auc_score(truth, scores)
+        figures[f"{source} macro-F1"] = f1_score(truth, scores >= 0, average="macro")
+    listed = ", ".join(f"{name} {value:.3f}" for name, value in figures.items())
+    return f"{listed}; calibrated by {slope:.2f} x + {intercept:.2f}"
