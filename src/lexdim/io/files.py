@@ -85,6 +85,11 @@ class Source:
             return self.archive.local_path
         return Path(self.path).resolve() if "file" in self.filesystem.protocol else None
 
+    @property
+    def is_document(self) -> bool:
+        """Whether its prose must be read through `open_text`, and cannot be cut by bytes."""
+        return self.ending in (".docx", ".pdf", ".html", ".htm", ".epub", ".rtf", ".srt", ".vtt")
+
     def open_raw(self) -> IO[bytes]:
         if self.archive:
             return _open_zip(self.archive).open(self.path)
@@ -169,7 +174,19 @@ class Source:
         )
 
     def digest(self) -> str:
-        """Identifies the content, by its size and both its ends, whatever the file is called."""
+        """Identifies the whole content, whatever the file is called and however it is packed."""
+        digest = hashlib.sha256()
+        try:
+            with self.open_raw() as raw:
+                stream = self.decompress(raw)
+                while data := stream.read(1 << 20):
+                    digest.update(data)
+        except DAMAGE:  # whoever reads it reports that, and may go on without it
+            digest.update(f"{self.size} {self.version}".encode())
+        return digest.hexdigest()[:20]
+
+    def digest_of_ends(self) -> str:
+        """What lexicons of format 1 record: a digest of the packed file's size and both ends."""
         with self.open_raw() as raw:
             content = raw.read(_DIGESTED_BYTES)
             if self.size > _DIGESTED_BYTES and not self.archive:
