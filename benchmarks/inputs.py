@@ -13,7 +13,7 @@ import polars as pl
 
 import lexdim
 from training.corpus import UNSEEN_FILES
-from training.folders import SEED, source_data, work_folder
+from training.folders import SEED, source, sources, work_folder
 
 FORMAT_BYTES = 210_000_000
 _TAGS = {  # Universal, Penn, CLAWS5
@@ -39,7 +39,7 @@ def _made(name: str, write: Callable[[Path], object]) -> Path:
 
 
 def _paragraphs() -> list[str]:
-    files = (source_data() / "corpus" / f"{name}.txt.xz" for name in UNSEEN_FILES)
+    files = (source(f"corpus/{name}.txt.xz") for name in UNSEEN_FILES)
     lines = [
         line
         for file in files
@@ -144,7 +144,7 @@ def conllu(size: int = FORMAT_BYTES) -> Path:
 
 def treebanks() -> Path:
     """The real treebanks, again and again."""
-    files = sorted((source_data() / "treebanks").glob("*/*.xz"))
+    files = sources("treebanks/*.xz")
     texts = (lzma.decompress(file.read_bytes()).decode() for file in cycle(files))
     return _made(
         "treebanks.conllu", lambda path: path.write_text("".join(_up_to(FORMAT_BYTES, texts)))

@@ -9,13 +9,16 @@ from pathlib import Path
 
 import polars as pl
 
-from evaluation.figures import SHIPPED
+from evaluation.figures import LARGE, SHIPPED
 from lexdim.base.results import table_text
 
 RECORDED = Path(__file__).with_name("recorded.json")
 TOLERANCE = 0.005  # refitting on another processor moves a figure about this much
 CALIBRATION = "probabilities over true count"
-PARTS = ("annotation", "held_out", "cross_validated", "ablations")
+PARTS = (
+    *("annotation", "damage", "held_out", "fast_reader", "large_reader", "comparison"),
+    *("cross_validated", "ablations"),
+)
 
 
 def _shares(figures: pl.DataFrame) -> pl.DataFrame:
@@ -54,7 +57,11 @@ def main() -> None:
     ]
     figures = _shares(pl.DataFrame(found))
     print(table_text(pl.concat(figures.partition_by("task"))))
-    ours = dict(figures.filter(method=SHIPPED).select("task", pl.col("value").round(4)).iter_rows())
+    shipped = figures.filter(pl.col("method").is_in([SHIPPED, LARGE]))
+    ours = {
+        task + ", large reader" * (method == LARGE): round(value, 4)
+        for task, method, value in shipped.select("task", "method", "value").iter_rows()
+    }
     recorded = json.loads(RECORDED.read_text(encoding="utf-8"))
     if options.record:
         RECORDED.write_text(

@@ -10,14 +10,13 @@ from evaluation.figures import Figure, pearson
 from lexdim.english.morphology import lemmas
 from lexdim.english.words import Words
 from lexdim.lexicon.evidence import default_evidence
-from lexdim.models.nonliteral import probability, without
+from lexdim.models.nonliteral import without
 from lexdim.models.order import form_features
 from lexdim.models.phrases import estimate
 from training import judgements
 from training.folders import MODELS
-from training.models import concreteness, nonliteral, order, phrases
+from training.models import concreteness, order, phrases
 from training.models.encoders import vocabulary
-from training.models.running_text import vua_pairs
 from training.models.subjectivity import vocabulary_rows
 
 ALL_GROUPS = "with all groups"  # where the ablations are run more cheaply than the shipped model
@@ -72,17 +71,6 @@ def nonliteral_alone() -> Iterator[Figure]:
         yield from cross_validated.nonliteral_accuracy(f"without {name}", groups)
 
 
-def nonliteral_in_context() -> Iterator[Figure]:
-    test = vua_pairs("val")
-    for name, groups in (_PAIR_GROUPS | {"sentence": ("sentence",)}).items():
-        features = without(test.features, *_PAIR_GROUPS.get(name, ()))
-        scores = nonliteral.fit_in_context(groups).score(
-            features, test.context * (name != "sentence")
-        )
-        found = test.table.select("doc", "start", "is_adjacent", nonliteral=probability(scores))
-        yield held_out.in_context_f1(f"without {name}", found)
-
-
 def adjective_order() -> Iterator[Figure]:
     for name, group in {
         "corpus rates": "rates",
@@ -105,6 +93,5 @@ TASKS = (
     word_concreteness,
     phrase_concreteness,
     nonliteral_alone,
-    nonliteral_in_context,
     adjective_order,
 )

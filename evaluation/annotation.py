@@ -15,7 +15,7 @@ from evaluation.figures import SHIPPED, Figure, resampled
 from lexdim.annotate.annotator import annotate_documents
 from lexdim.annotate.given import tokens_from
 from lexdim.english.morphology import is_quantifier
-from training.folders import source_data
+from training.folders import sources
 from training.treebanks import Sentence, Word, read_treebank
 
 Pair = tuple[int, int, int, int, int]  # a sentence, and the adjective's and the noun's offsets
@@ -99,7 +99,7 @@ def pair_f1(task: str, method: str, found: Iterable[Pair], sentences: list[Sente
 
 
 def from_raw_text() -> Iterator[Figure]:
-    files = sorted((source_data() / "treebanks" / "evaluation-only").glob("*.xz"))
+    files = sources("treebanks/evaluation-only/*")
     gum, partut = (list(read_treebank(path)) for path in files)
     for name, sentences in {"GUM and ParTUT": gum + partut, "GUM": gum, "ParTUT": partut}.items():
         for method, find in {SHIPPED: lexdim_pairs, "spaCy en_core_web_sm": spacy_pairs}.items():

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.stats import rankdata
 
 from lexdim.base.intervals import clustered_mean, correlation
 from training.folders import SEED
 
 SHIPPED = "lexdim"
+LARGE = "lexdim, large reader"
 
 
 @dataclass(frozen=True)
@@ -39,8 +41,17 @@ def accuracy(task: str, method: str, is_right, clusters=None) -> Figure:
     )
 
 
+def f1(flagged: np.ndarray, truth: np.ndarray) -> float:
+    return 2 * (flagged & truth).sum() / (flagged.sum() + truth.sum())
+
+
+def area_under_curve(scores: np.ndarray, truth: np.ndarray) -> float:
+    return (rankdata(scores)[truth].mean() - (truth.sum() + 1) / 2) / (~truth).sum()
+
+
 def resampled(task: str, method: str, statistic: Callable[..., float], *columns) -> Figure:
     rng, size = np.random.default_rng(SEED), len(columns[0])
+    columns = [np.asarray(column) for column in columns]
     draws = (rng.integers(size, size=size) for _ in range(400))
     low, high = np.quantile(
         [statistic(*(column[draw] for column in columns)) for draw in draws], [0.025, 0.975]

@@ -206,3 +206,35 @@ def model_labelled() -> pl.DataFrame:
             else:
                 rows.append((adjective, item, code == "M", kinds[code]))
     return pl.DataFrame(rows, ["adjective", "noun", "label", "modification"], orient="row")
+
+
+def moh_x() -> pl.DataFrame:
+    """`start` is where the labelled verb begins in the `text`."""
+    table = pl.read_csv(_path("moh-x.csv"))
+    marked = [sentence.split() for sentence in table["sentence"]]
+    for words, index in zip(marked, table["verb_idx"], strict=True):
+        words[index] = f"M_{words[index]}"
+    texts, words = _as_running_text([" ".join(words) for words in marked], [[]] * len(marked))
+    return words.filter("label").select(
+        "doc", "start", text=pl.Series(texts), label=table["label"] == 1
+    )
+
+
+def babe() -> pl.DataFrame:
+    """The sentences that give their writer's opinion, and those that are entirely factual."""
+    table = pl.read_csv(_path("babe-sentences.csv"), separator=";", infer_schema=False)
+    kind = pl.col("label_opinion")
+    is_opinion = kind.str.starts_with("Expresses writer")
+    return table.filter(is_opinion | (kind == "Entirely factual")).select("text", label=is_opinion)
+
+
+def glasgow_senses() -> pl.DataFrame:
+    """Entries such as "bank (river)", as `word`, `cue` and a `rating` of concreteness."""
+    norms = pl.read_csv(_path("glasgow-norms.csv"), infer_schema=False, encoding="utf8-lossy")
+    parts = pl.col("Words").str.to_lowercase().str.extract_groups(r"^(?<word>\w+) \((?<cue>.+)\)")
+    rating = pl.col("Concreteness.M").cast(pl.Float64)
+    return norms.select(parts.struct.unnest(), rating=rating).drop_nulls()
+
+
+def specificity() -> pl.DataFrame:
+    return pl.read_csv(_path("specificity-ratings.csv")).rename({"y": "rating"})

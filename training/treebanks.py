@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from training.folders import source_data
+from training.folders import sources
 
 
 @dataclass
@@ -60,9 +60,9 @@ def _locate(rows: list[list[str]], text: str) -> list[Word]:
 
 def open_treebanks() -> tuple[list[Sentence], list[Sentence]]:
     """Sentences to train on, and EWT's dev and test documents, on which settings are chosen."""
-    folder = source_data() / "treebanks" / "open"
-    held_out = {name for path in folder.glob("*-doc-ids.txt") for name in path.read_text().split()}
-    sentences = [s for path in sorted(folder.glob("*.conllu.xz")) for s in read_treebank(path)]
+    lists = sources("treebanks/open/*-doc-ids.txt")
+    held_out = {name for path in lists for name in path.read_text().split()}
+    sentences = [s for path in sources("treebanks/open/*.conllu.xz") for s in read_treebank(path)]
     return (
         [sentence for sentence in sentences if sentence.document not in held_out],
         [sentence for sentence in sentences if sentence.document in held_out],

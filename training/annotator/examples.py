@@ -13,7 +13,8 @@ from lexdim.annotate.tokens import NO_HEAD, Role, WordClass
 from lexdim.english.morphology import are_quantifiers
 from lexdim.english.words import Words
 from training.annotator.labels import CLASS_OF_TAG, label
-from training.folders import work_folder
+from training.annotator.silver import silver_files
+from training.folders import finished
 from training.treebanks import Sentence
 
 LABELS = ("tag", "relation", "parent", "role", "head")
@@ -122,6 +123,5 @@ def gold_examples(sentences: list[Sentence]) -> Examples:
 
 
 def silver_examples() -> list[Examples]:
-    return [
-        _examples(pl.read_parquet(path)) for path in sorted(work_folder().glob("silver-*.parquet"))
-    ]
+    paths = (finished(path, "training.annotator.silver") for path in silver_files().values())
+    return [_examples(pl.read_parquet(path)) for path in paths]

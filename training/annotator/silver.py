@@ -5,15 +5,16 @@ Each numbered part is a seeded sample of its own, and a finished one is never ma
 
 import lzma
 import random
+from pathlib import Path
 
 import numpy as np
 import polars as pl
 import torch
 
 from lexdim.annotate.tokenizer import tokenize
-from training.annotator.teacher import Teacher
+from training.annotator.teacher import Teacher, teacher_file
 from training.corpus import training_files
-from training.folders import SEED, work_folder
+from training.folders import SEED, finished, whole_or_not, work_file
 
 PART_WORDS = 100_000
 PARTS = 100
@@ -37,7 +38,7 @@ GENRE_SHARES = {
 
 def sampled_paragraphs() -> pl.DataFrame:
     """Paragraphs for all the parts, with the part that each belongs to."""
-    path = work_folder() / "paragraphs.parquet"
+    path = work_file("paragraphs.parquet", __file__, *training_files())
     if not path.exists():
         rng = random.Random(SEED)
         chosen = []
@@ -83,19 +84,25 @@ def _label(teacher: Teacher, paragraphs: pl.Series) -> pl.DataFrame:
     return pl.DataFrame(rows)
 
 
+def _teacher() -> Path:
+    return finished(teacher_file(), "training.annotator.teacher")
+
+
+def silver_files() -> dict[int, Path]:
+    inputs = __file__, _teacher(), *training_files()
+    return {part: work_file(f"silver-{part:03}.parquet", *inputs) for part in LABELLED_PARTS}
+
+
 def main() -> None:
     torch.set_num_threads(1)
     paragraphs = sampled_paragraphs()
     teacher = Teacher()
-    teacher.load_state_dict(torch.load(work_folder() / "teacher.pt"))
+    teacher.load_state_dict(torch.load(_teacher()))
     teacher.eval().bfloat16()
-    for part in LABELLED_PARTS:
-        path = work_folder() / f"silver-{part:03}.parquet"
+    for part, path in silver_files().items():
         if not path.exists():
-            _label(teacher, paragraphs.filter(part=part)["text"]).write_parquet(
-                path.with_suffix(".tmp")
-            )
-            path.with_suffix(".tmp").rename(path)
+            with whole_or_not(path) as unfinished:
+                _label(teacher, paragraphs.filter(part=part)["text"]).write_parquet(unfinished)
             print("part", part, flush=True)
 
 

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -20,8 +21,9 @@ from training.annotator.examples import (
     silver_examples,
 )
 from training.annotator.labels import RELATION_LABELS, TAGS
+from training.annotator.silver import silver_files
 from training.annotator.word_types import word_types
-from training.folders import SEED, work_folder
+from training.folders import SEED, SHIPPED, sources, work_file
 from training.treebanks import open_treebanks
 
 EPOCHS = 24
@@ -138,6 +140,11 @@ def _report(student: Student, examples: Examples, rank_of_form: np.ndarray) -> s
     )
 
 
+def student_file() -> Path:
+    labels = *silver_files().values(), *sources("treebanks/open/*")
+    return work_file("student.pt", __file__, SHIPPED / "english", *labels)
+
+
 def main(epochs: int = EPOCHS) -> None:
     torch.manual_seed(SEED)
     torch.set_num_threads(1)
@@ -177,7 +184,7 @@ def main(epochs: int = EPOCHS) -> None:
                 f"{time.time() - began:.0f}s",
                 flush=True,
             )
-    torch.save(student.state_dict(), work_folder() / "student.pt")
+    torch.save(student.state_dict(), student_file())
 
 
 if __name__ == "__main__":

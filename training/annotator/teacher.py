@@ -2,6 +2,7 @@
 
 import random
 import time
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -11,7 +12,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from lexdim.annotate.tokens import NO_HEAD, Role
 from training.annotator.labels import RELATION_LABELS, TAGS, Labelled, label
-from training.folders import SEED, work_folder
+from training.folders import SEED, sources, work_file
 from training.treebanks import open_treebanks
 
 ENCODER = "FacebookAI/roberta-base"
@@ -53,6 +54,11 @@ def roberta(layers: int) -> nn.Module:
     )
     encoder.embeddings.requires_grad_(False)
     return encoder
+
+
+def teacher_file() -> Path:
+    recipe = __file__, Path(__file__).with_name("labels.py")
+    return work_file("teacher.pt", *recipe, *sources("treebanks/open/*"))
 
 
 class Teacher(nn.Module):
@@ -156,7 +162,7 @@ def main() -> None:
             print(
                 f"{step}/{len(steps)} loss {loss.item():.3f} {time.time() - began:.0f}s", flush=True
             )
-    torch.save(teacher.state_dict(), work_folder() / "teacher.pt")
+    torch.save(teacher.state_dict(), teacher_file())
     _report(teacher, held_out)
 
 

@@ -5,10 +5,10 @@ import polars as pl
 import spacy
 
 from lexdim.annotate.features import form_index
-from lexdim.english.words import Words, form_property, listed_count, listed_forms
-from training.corpus import form_counts, tokenized
+from lexdim.english.words import FORMS_FILE, Words, form_property, listed_count, listed_forms
+from training.corpus import form_counts, tokenized, training_files
 from training.english.inflection import Dictionary
-from training.folders import work_folder
+from training.folders import work_file
 
 EMBEDDED = 80_000  # forms with a row of their own; the others go by their affixes
 NEIGHBOURS = 64
@@ -16,7 +16,7 @@ NEIGHBOURS = 64
 
 def word_types() -> tuple[np.ndarray, np.ndarray]:
     """The embedded forms' ids, commonest first, and a row of features for each."""
-    path = work_folder() / "word-types.npz"
+    path = work_file("word-types.npz", __file__, FORMS_FILE, *training_files())
     if not path.exists():
         table = (
             listed_forms()

@@ -9,8 +9,8 @@ import polars as pl
 from lexdim.english import language
 from lexdim.english.morphology import convert
 from lexdim.english.words import Words, form_property, listed_forms
-from training.corpus import form_counts
-from training.folders import source_data, work_folder
+from training.corpus import form_counts, training_files
+from training.folders import SHIPPED, source, work_file
 
 ENCODERS = {
     "mpnet": ("sentence-transformers/all-mpnet-base-v2", "{}"),
@@ -25,7 +25,10 @@ def vocabulary() -> pl.DataFrame:
 
     The rated words that are not among them are added for training, with `is_shipped` false.
     """
-    path = work_folder() / "vocabulary.parquet"
+    rated_file = source("labelled/Concreteness_ratings_Brysbaert_et_al_BRM.txt")
+    path = work_file(
+        "vocabulary.parquet", __file__, SHIPPED / "english", rated_file, *training_files()
+    )
     if not path.exists():
         from training.english.inflection import Dictionary
 
@@ -51,7 +54,7 @@ def vocabulary() -> pl.DataFrame:
         shipped = set(convert(Words.of(pl.Series(plain)), "spelling").strings())
         rated = (
             pl.read_csv(
-                source_data() / "labelled" / "Concreteness_ratings_Brysbaert_et_al_BRM.txt",
+                rated_file,
                 separator="\t",
                 quote_char=None,
                 infer_schema=False,
@@ -69,7 +72,7 @@ def vocabulary() -> pl.DataFrame:
 
 def encode(name: str, texts: list[str], cache_name: str) -> np.ndarray:
     """Unit vectors. Those of texts seen before come from the cache."""
-    path = work_folder() / f"{cache_name}-{name}.npz"
+    path = work_file(f"{cache_name}-{name}.npz", __file__)  # each vector is kept with its text
     rows, vectors = {}, []
     if path.exists():
         stored = np.load(path)

@@ -19,7 +19,7 @@ from lexdim.lexicon.norms import default_norms
 from lexdim.lexicon.tally import neighbouring_adjectives
 from lexdim.models.fitted import SHIPPED_MODELS
 from lexdim.models.order import form_features
-from training.folders import source_data, work_folder
+from training.folders import SHIPPED, sources, work_file
 from training.models.encoders import vocabulary
 from training.models.subjectivity import vocabulary_rows
 from training.models.vectors import centred_vectors, principal_components, save_values
@@ -50,10 +50,10 @@ def _triples(batch: Annotated) -> pl.DataFrame:
 @cache
 def sequences() -> pl.DataFrame:
     """The forms `first` and `second`, and the `count` of different nouns that they precede."""
-    path = work_folder() / "triples.parquet"
+    path = work_file("triples.parquet", __file__, SHIPPED / "annotator", *sources("corpus/*"))
     if not path.exists():
         parts = []
-        for file in sorted((source_data() / "corpus").glob("*.xz")):
+        for file in sources("corpus/*"):
             with lzma.open(file, "rt", encoding="utf-8") as stream:
                 parts += map(
                     _triples, annotate(iter(partial(stream.read, 4_000_000), ""), lines=True)

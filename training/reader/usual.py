@@ -1,30 +1,50 @@
 """How each word is usually read, for explanations: `python -m training.reader.usual`."""
 
+from collections.abc import Iterator
 from itertools import chain
 
 import polars as pl
 
 import lexdim
 from lexdim.models.fitted import SHIPPED_MODELS
+from training.corpus import training_files
+from training.folders import SHIPPED, whole_or_not, work_file
 from training.reader.distil import pool_paragraphs
 
 FEWEST_USES = 8
 _BATCH = 50_000  # paragraphs
 
 
-def usual_uses(paragraphs: list[str]) -> pl.DataFrame:
-    batches = (paragraphs[start : start + _BATCH] for start in range(0, len(paragraphs), _BATCH))
+def _tables(result: str, paragraphs: list[str] | None = None) -> Iterator[pl.DataFrame]:
+    texts = paragraphs or list(chain.from_iterable(pool_paragraphs().values()))
+    batches = (texts[start : start + _BATCH] for start in range(0, len(texts), _BATCH))
+    return lexdim.load().read_batches(result, batches)
+
+
+def pairs_in_context() -> pl.DataFrame:
+    """The corpus's pairs, each with its `uses`, their mean `nonliteral`, and the noun's rating."""
+    inputs = __file__, SHIPPED_MODELS / "fast-reader", SHIPPED / "annotator", *training_files()
+    if not (path := work_file("pairs-in-context.parquet", *inputs)).exists():
+        keys, means = ["adjective", "noun"], ["nonliteral", "concreteness"]
+        found = pl.concat(table.select(*keys, *means) for table in _tables("find")).drop_nulls()
+        with whole_or_not(path) as part:
+            found.group_by(keys).agg(pl.col(means).mean(), uses=pl.len()).sort(keys).write_parquet(
+                part
+            )
+    return pl.read_parquet(path)
+
+
+def usual_uses(paragraphs: list[str] | None = None) -> pl.DataFrame:
     keys, scores = ["lemma", "word_class"], pl.col("nonliteral", "opinion")
     sums = pl.concat(
         tokens.filter(pl.col("word_class") != "proper noun")
         .group_by(keys)
         .agg(scores.sum(), pl.len())
-        for tokens in lexdim.load().read_batches("tokens", batches)
+        for tokens in _tables("tokens", paragraphs)
     )
     totals = sums.group_by(keys).sum().filter(pl.col("len") >= FEWEST_USES).sort(keys)
     return totals.select(*keys, (scores / pl.col("len")).round(2).name.prefix("usual_"))
 
 
 if __name__ == "__main__":
-    table = usual_uses(list(chain.from_iterable(pool_paragraphs().values())))
-    table.write_parquet(SHIPPED_MODELS / "usual-uses.parquet", compression_level=19)
+    usual_uses().write_parquet(SHIPPED_MODELS / "usual-uses.parquet", compression_level=19)
