@@ -32,3 +32,8 @@ def listing(names: Iterable[object], most: int = 12) -> str:
     """Names for a message, cut short if they are many."""
     shown = [str(name) for name in names]
     return ", ".join(shown[:most]) + (f" and {len(shown) - most} more" if len(shown) > most else "")
+
+
+def printable(name: str) -> str:
+    """A file's name, with any bytes that are not UTF-8 spelt out, as in caf\\xe9."""
+    return name.encode(errors="surrogateescape").decode(errors="backslashreplace")

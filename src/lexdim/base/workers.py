@@ -1,10 +1,13 @@
 """Worker processes, which need no main guard and work from notebooks."""
 
+import os
 import signal
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from typing import Any, TypeVar
 
 from lexdim.base.errors import LexdimError
@@ -30,10 +33,41 @@ def worker_count(workers: int | None) -> int:
 _task: Any = None  # in a worker: sent once, since it may hold a whole lexicon
 
 
-def _start_worker(task: Callable[[Any], Any] | None) -> None:
+def _start_worker(task: Callable[[Any], Any] | None, lifeline: Any) -> None:
     global _task
     _task = task
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    threading.Thread(target=_end_with_parent, args=(lifeline,), daemon=True).start()
+
+
+def _end_with_parent(lifeline: Any) -> None:
+    with suppress(EOFError, OSError):
+        lifeline.recv_bytes()
+    os._exit(1)
+
+
+@cache
+def _lifeline(_process: int) -> tuple[Any, Any]:
+    """A pipe that is never written to. It closes when this process ends, even by kill -9."""
+    from multiprocessing import Pipe
+
+    return Pipe(duplex=False)
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Puts off Ctrl-C, at which a half-started worker would print a traceback."""
+    heard: list[int] = []
+    handler = signal.getsignal(signal.SIGINT)
+    with ExitStack() as stack:
+        if handler is not None and threading.current_thread() is threading.main_thread():
+            stack.callback(lambda: heard and signal.raise_signal(signal.SIGINT))
+            signal.signal(signal.SIGINT, lambda number, _: heard.append(number))
+            stack.callback(signal.signal, signal.SIGINT, handler)
+        if hasattr(signal, "pthread_sigmask"):  # workers inherit the mask, but not the handler
+            mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
+        yield
 
 
 def _run_task(item: Any) -> Any:
@@ -60,10 +94,19 @@ def map_in_order(
 def start_pool(workers: int, task: Callable[[Any], Any] | None = None) -> Any:
     from loky import ProcessPoolExecutor
 
-    # The time-out ends idle workers, and those whose parent was killed.
-    return ProcessPoolExecutor(
-        workers, timeout=20, initializer=_start_worker, initargs=(task,), env=_ONE_THREAD
-    )
+    class Pool(ProcessPoolExecutor):  # type: ignore[misc]
+        def submit(self, *arguments: Any, **options: Any) -> Any:
+            with _uninterrupted():  # this is where workers start
+                return super().submit(*arguments, **options)
+
+    with _uninterrupted():
+        return Pool(
+            workers,
+            timeout=20,  # ends idle workers
+            initializer=_start_worker,
+            initargs=(task, _lifeline(os.getpid())[0]),
+            env=_ONE_THREAD,
+        )
 
 
 @contextmanager

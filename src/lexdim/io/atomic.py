@@ -1,13 +1,16 @@
 """Writing that either completes or leaves everything as it was."""
 
+import errno
 import os
 import shutil
-import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from lexdim.base.errors import LexdimError
+from lexdim.base.errors import LexdimError, printable
+from lexdim.io.scratch import NEW, OLD, ON_WINDOWS, scratch_folder
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 @contextmanager
@@ -15,14 +18,35 @@ def _scratch_beside(target: Path) -> Iterator[Path]:
     """A folder on the target's own file system, so that a rename can finish the job."""
     if not target.parent.is_dir():
         raise LexdimError(f"Cannot write {target.name}: there is no folder {target.parent}.")
+    with ExitStack() as stack:
+        try:
+            scratch = stack.enter_context(scratch_folder(target))
+        except OSError as error:
+            raise LexdimError(f"Cannot write {target}: {error.strerror}.") from error
+        try:
+            yield scratch
+        except Exception as error:
+            if isinstance(error, LexdimError) or not (cause := _lack_of_room(error)):
+                raise
+            raise LexdimError(f"Cannot write {target}: {cause}. Nothing was replaced.") from error
+
+
+def _lack_of_room(error: Exception) -> str | None:
+    """Polars and XlsxWriter raise errors of their own, which only quote the system's."""
+    if ON_WINDOWS and ("os error 112" in str(error) or "WinError 112" in str(error)):
+        return os.strerror(errno.ENOSPC)
+    return next((cause for cause in map(os.strerror, _NO_ROOM) if cause in str(error)), None)
+
+
+@contextmanager
+def _unless_in_use(location: str | os.PathLike[str]) -> Iterator[None]:
     try:
-        scratch = Path(tempfile.mkdtemp(prefix=".lexdim-", dir=target.parent))
-    except OSError as error:
-        raise LexdimError(f"Cannot write {target}: {error.strerror}.") from error
-    try:
-        yield scratch
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
+        yield
+    except PermissionError as error:
+        raise LexdimError(
+            f"Cannot write {location}: it is read-only, or open in a program such as Excel. Close "
+            "it, or choose another name."
+        ) from error
 
 
 def resolved(location: str | os.PathLike[str]) -> Path:
@@ -35,11 +59,17 @@ def new_file(location: str | os.PathLike[str]) -> Iterator[Path]:
     target = resolved(location)
     if target.exists() and not target.is_file():
         raise LexdimError(f"Cannot write {location}: it is not a plain file.")
+    if ON_WINDOWS and target.exists():  # where an open file cannot be replaced
+        with _unless_in_use(location):
+            target.open("r+b").close()
     with _scratch_beside(target) as scratch:
-        yield scratch / target.name
+        # Polars takes only names that are UTF-8.
+        fresh = scratch / printable(target.name).replace("\\", "")[-255:]
+        yield fresh
         if target.exists():
-            shutil.copymode(target, scratch / target.name)  # a private file stays private
-        (scratch / target.name).replace(target)
+            shutil.copymode(target, fresh)  # a private file stays private
+        with _unless_in_use(location):
+            fresh.replace(target)
 
 
 def check_folder(
@@ -60,7 +90,7 @@ def check_folder(
 def new_folder(target: Path) -> Iterator[Path]:
     """A folder to fill, which replaces `target`. Other files that the user keeps there stay."""
     with _scratch_beside(target) as scratch:
-        fresh, old = scratch / "new", scratch / "old"
+        fresh, old = scratch / NEW, scratch / OLD
         fresh.mkdir()
         yield fresh
         if target.exists():

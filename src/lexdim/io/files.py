@@ -1,238 +1,73 @@
-"""Finding and opening input: files, folders, globs, zip archives and fsspec URLs."""
+"""Finding input: files, folders, globs, zip archives and fsspec URLs."""
 
-import codecs
-import hashlib
-import io
-import lzma
+import glob
 import os
 import re
+import warnings
 import zipfile
-import zlib
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
-from functools import lru_cache
-from pathlib import Path, PurePosixPath
-from typing import IO, Any, Final
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path, PurePath
+from typing import Any, Final
 
-from isal import isal_zlib
+from lexdim.base.errors import LexdimError, LexdimWarning, listing, printable
+from lexdim.io.source import Source, open_zip
+from lexdim.io.streams import DAMAGE, codec, is_binary
 
-from lexdim.base.errors import LexdimError
+__all__ = [
+    "DAMAGE",
+    "UNITS",
+    "Location",
+    "Source",
+    "codec",
+    "find_sources",
+    "is_binary",
+    "one_source",
+]
 
 Location = str | os.PathLike[str]
 
-# What the decompressors raise for a truncated or corrupt archive.
-DAMAGE: Final[tuple[type[Exception], ...]] = (
-    EOFError,
-    OSError,
-    lzma.LZMAError,
-    zlib.error,
-    isal_zlib.error,  # type: ignore[assignment]
-    zipfile.BadZipFile,
-)
-
 UNITS: Final = ("file", "paragraph", "line")  # what one text of a text file can be
-LONGEST_TEXT: Final = 500_000_000  # characters that are scored as one document
 
-_COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "xz"}
-_NOT_DATA = re.compile(
-    r"(^|/)(\.|__MACOSX/|~\$|(thumbs\.db|desktop\.ini|(readme|licen[cs]e)(\.\w+)?)$)", re.IGNORECASE
+# What programs leave beside a user's files, and is never their data.
+_LITTER = re.compile(
+    r"(^|/)(~\$|\._|\.~lock\.|\.lexdim-|"
+    r"(__MACOSX|\.DS_Store|\.git\w*|\.ipynb_checkpoints|thumbs\.db|desktop\.ini)(/|$))",
+    re.IGNORECASE,
 )
-# PDF, Office and zip, gzip, xz, zstd, PNG and JPEG.
-_BINARY = (
-    b"%PDF",
-    b"PK\x03\x04",
-    b"\xd0\xcf\x11",
-    b"\x1f\x8b",
-    b"\xfd7zXZ",
-    b"\x28\xb5\x2f\xfd",
-    b"\x89PNG",
-    b"\xff\xd8\xff",
+# What is seldom data, and so is left out of a folder or archive, but named.
+_SELDOM_DATA = re.compile(
+    r"(^|/)(\.|(readme|licen[cs]e)(\.\w+)?$)|\.(png|jpe?g|gif|svg|webp|css|js)$", re.IGNORECASE
 )
-_PIECE_CHARACTERS = 2_000_000
-_DIGESTED_BYTES = 1 << 18
-
-
-@dataclass(frozen=True)
-class Source:
-    """One file. `name` is for messages and results; `path` is its place in `filesystem`."""
-
-    name: str
-    path: str
-    size: int
-    filesystem: Any = field(compare=False, repr=False)
-    version: str  # changes whenever the file does
-    archive: "Source | None" = None
-
-    @property
-    def compression(self) -> str | None:
-        return _COMPRESSIONS.get(PurePosixPath(self.path).suffix.lower())
-
-    @property
-    def plain_name(self) -> PurePosixPath:
-        """The file's own name, less any ending for compression."""
-        name = PurePosixPath(PurePosixPath(self.path).name)
-        return name.with_suffix("") if self.compression else name
-
-    @property
-    def ending(self) -> str:
-        return self.plain_name.suffix.lower()
-
-    @property
-    def local_path(self) -> Path | None:
-        """The file on this machine that holds it, if there is one."""
-        if self.archive:
-            return self.archive.local_path
-        return Path(self.path).resolve() if "file" in self.filesystem.protocol else None
-
-    @property
-    def is_document(self) -> bool:
-        """Whether its prose must be read through `open_text`, and cannot be cut by bytes."""
-        return self.ending in (".docx", ".pdf", ".html", ".htm", ".epub", ".rtf", ".srt", ".vtt")
-
-    def open_raw(self) -> IO[bytes]:
-        if self.archive:
-            return _open_zip(self.archive).open(self.path)
-        stream: IO[bytes] = self.filesystem.open(self.path)
-        return stream
-
-    def decompress(self, raw: IO[bytes]) -> IO[bytes]:
-        from fsspec.compression import compr
-
-        stream: IO[bytes] = compr[self.compression](raw, mode="r")
-        return stream
-
-    @contextmanager
-    def open_text(
-        self,
-        encoding: str,
-        advance: Callable[[int], None] | None = None,
-        *,
-        newline: str | None = "",
-    ) -> Iterator[IO[str]]:
-        """The text, in which a fault is a LexdimError.
-
-        `advance` hears of bytes as they are read.
-        """
-        with self.open_raw() as raw:
-            metered = io.BufferedReader(_Metered(raw, advance), 1 << 20) if advance else raw
-            try:
-                yield io.TextIOWrapper(self.decompress(metered), codec(encoding), newline=newline)
-            except UnicodeError as error:
-                raise self.undecodable(encoding) from error
-            except BrokenPipeError:
-                raise
-            except DAMAGE as error:
-                raise LexdimError(f"{self.name} is damaged or cut short ({error}).") from error
-
-    def read_text(self, encoding: str) -> str:
-        """The text as Python's `open` reads it, with every line ending a newline."""
-        return "".join(self.read_pieces(encoding))
-
-    def read_pieces(
-        self, encoding: str, advance: Callable[[int], None] | None = None
-    ) -> Iterator[str]:
-        """The same text a little at a time, in at least one piece."""
-        with self.open_text(encoding, advance, newline=None) as stream:
-            piece, length = stream.read(_PIECE_CHARACTERS), 0
-            while piece or not length:
-                self.check_text(piece, encoding)
-                yield piece
-                length += len(piece) or 1
-                if length > LONGEST_TEXT:
-                    raise LexdimError(
-                        f"{self.name} is over {LONGEST_TEXT:,} characters, the limit for one "
-                        "text. Split it with --unit paragraph or --unit line."
-                    )
-                piece = stream.read(_PIECE_CHARACTERS)
-
-    def check_text(self, text: str, encoding: str) -> None:
-        if is_binary(text):
-            raise self.undecodable(encoding)
-
-    def refuse_binary(self, start: bytes) -> None:
-        if start.startswith(_BINARY) or start[257:262] == b"ustar":
-            raise LexdimError(
-                f"{self.name} is not plain text, or has the wrong ending. Save documents as .txt; "
-                "lexdim opens archives that end in .gz, .bz2, .xz and .zip."
-            )
-
-    def undecodable(self, encoding: str) -> LexdimError:
-        with self.open_raw() as raw:
-            self.refuse_binary(self.decompress(raw).read(300))
-        with self.open_raw() as raw:
-            lines = codecs.iterdecode(self.decompress(raw), codec(encoding), "replace")
-            try:
-                line = next(
-                    (n for n, text in enumerate(lines, 1) if re.search("[\ufffd\0]", text)), 1
-                )
-            except UnicodeError:  # UTF-16 without a byte-order mark
-                line = 1
-        return LexdimError(
-            f"{self.name}, line {line}: this is not {encoding} text. If it is text, name its "
-            "encoding: --encoding cp1252 for most Windows files, utf-16 for Excel's Unicode Text."
-        )
-
-    def digest(self) -> str:
-        """Identifies the whole content, whatever the file is called and however it is packed."""
-        digest = hashlib.sha256()
-        try:
-            with self.open_raw() as raw:
-                stream = self.decompress(raw)
-                while data := stream.read(1 << 20):
-                    digest.update(data)
-        except DAMAGE:  # whoever reads it reports that, and may go on without it
-            digest.update(f"{self.size} {self.version}".encode())
-        return digest.hexdigest()[:20]
-
-    def digest_of_ends(self) -> str:
-        """What lexicons of format 1 record: a digest of the packed file's size and both ends."""
-        with self.open_raw() as raw:
-            content = raw.read(_DIGESTED_BYTES)
-            if self.size > _DIGESTED_BYTES and not self.archive:
-                raw.seek(self.size - _DIGESTED_BYTES)
-                content += raw.read(_DIGESTED_BYTES)
-        return hashlib.sha256(b"%d " % self.size + content).hexdigest()[:20]
-
-
-class _Metered(io.RawIOBase):
-    def __init__(self, stream: IO[bytes], advance: Callable[[int], None]) -> None:
-        self._stream, self._advance = stream, advance
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        data = self._stream.read(len(buffer))
-        buffer[: len(data)] = data
-        self._advance(len(data))
-        return len(data)
-
-
-def is_binary(text: str) -> bool:
-    """UTF-16 and some binary files are valid UTF-8, but have far more than a stray zero byte."""
-    return text.startswith("%PDF") or ("\0" in text and text.count("\0") > max(2, len(text) / 20))
-
-
-def codec(encoding: str) -> str:
-    """The codec for an encoding. UTF-8 may begin with a byte-order mark."""
-    try:
-        name = codecs.lookup(encoding).name
-        "".encode(name)  # refuses codecs that are not for text, such as base64
-    except LookupError:
-        raise LexdimError(
-            f"There is no encoding {encoding!r}. Try utf-8, cp1252 or utf-16."
-        ) from None
-    return "utf-8-sig" if name == "utf-8" else name
+_ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
+_MOST_ZIP_GROWTH = 1100  # times its size; Deflate cannot pass 1,032
 
 
 def find_sources(locations: Location | Iterable[Location | Source]) -> list[Source]:
     """The files that the locations name, in order, and each only once."""
-    found: dict[tuple[str, str], Source] = {}
-    for location in [locations] if isinstance(locations, str | os.PathLike) else locations:
-        for file in [location] if isinstance(location, Source) else _files_at(os.fspath(location)):
-            for source in _members(file) if file.path.lower().endswith(".zip") else [file]:
-                found.setdefault((_identity(file), (source.archive and source.path) or ""), source)
+    named = [locations] if isinstance(locations, str | os.PathLike) else list(locations)
+    found: dict[tuple[str, int], Source] = {}
+    left_out: list[str] = []
+    for location in named:
+        if isinstance(location, Source):
+            files = [location]
+        elif len(named) > 1 and _LITTER.match(PurePath(location).name):
+            continue  # a shell expanded the glob
+        else:
+            files = _files_at(os.fspath(location), left_out)
+        for file in files:
+            is_zip = file.path.lower().endswith(".zip") and not file.archive
+            for source in _members(file, left_out) if is_zip else [file]:
+                found.setdefault((_identity(source), source.member), source)
+    read = {source.name for source in found.values()}
+    unread = listing(name for name in dict.fromkeys(left_out) if name not in read)
+    if named and not found:
+        where = listing(_shown(os.fspath(at)) for at in named if not isinstance(at, Source))
+        raise LexdimError(f"{where} holds no files to read{unread and f', only {unread}'}.")
+    if unread:
+        warnings.warn(
+            f"Left out {unread}. To read such a file, name it.", LexdimWarning, stacklevel=2
+        )
     return list(found.values())
 
 
@@ -243,65 +78,108 @@ def one_source(location: Location) -> Source:
     return sources[0]
 
 
-def _identity(file: Source) -> str:
+def _identity(source: Source) -> str:
+    file = source.archive or source
     return str(file.local_path or file.filesystem.unstrip_protocol(file.path))
 
 
-def _files_at(location: str) -> list[Source]:
+def _shown(location: str) -> str:
+    """Names begin where the argument does. A URL's start and query may hold secrets."""
+    return location.partition("?")[0].rpartition("/")[2] if "://" in location else location
+
+
+def _files_at(location: str, left_out: list[str]) -> list[Source]:
     import fsspec
 
-    try:
-        # A local name may hold anything, even the "::" that fsspec reads as a chain of URLs.
-        filesystem, root = (
-            fsspec.url_to_fs(location)
-            if "://" in location
-            else (fsspec.filesystem("file"), Path(location).expanduser().absolute().as_posix())
-        )
-    except (ImportError, ValueError) as error:
-        raise LexdimError(f"Cannot open {location}: {error}") from error
-    # Names begin where the argument does. A URL's start and query may hold secrets.
-    shown = location.partition("?")[0].rpartition("/")[2] if "://" in location else location
-    if location and filesystem.exists(root):
-        matches = {root: shown.rstrip("/")}
+    # A local name may hold anything, even the "::" that fsspec reads as a chain of URLs.
+    if "://" not in location:
+        filesystem, matches = fsspec.filesystem("file"), _local_matches(location)
     else:
-        fixed = re.split(r"[^/]*[*?\[]", root)[0]
-        start = "" if "://" in location else re.split(r"[^/]*[*?\[]", location)[0]
-        globbed = filesystem.glob(root) if location else []
-        matches = {path: start + path.removeprefix(fixed) for path in sorted(globbed)}
+        try:
+            filesystem, root = fsspec.url_to_fs(location)
+        except (ImportError, ValueError) as error:
+            raise LexdimError(f"Cannot open {location}: {error}") from error
+        if filesystem.exists(root):
+            matches = {root: _shown(location)}
+        else:
+            fixed = re.split(r"[^/]*[*?\[]", root)[0]
+            names = {path: path.removeprefix(fixed) for path in sorted(filesystem.glob(root))}
+            matches = {path: name for path, name in names.items() if not _LITTER.search(name)}
     if not matches:
-        raise FileNotFoundError(2, "No such file or folder", shown)
-    sources = [source for path, name in matches.items() for source in _walk(filesystem, path, name)]
-    if not sources:
-        raise LexdimError(f"{shown} holds no files to read.")
-    return sources
+        raise FileNotFoundError(2, "No such file or folder", printable(_shown(location)))
+    return [
+        source
+        for path, name in matches.items()
+        for source in _walk(filesystem, path, name, left_out)
+    ]
 
 
-def _walk(filesystem: Any, path: str, name: str) -> Iterator[Source]:
+def _local_matches(location: str) -> dict[str, str]:
+    """The path and the name of each match. Folders that exist are not patterns, even `p[2]`."""
+    if not location:
+        return {}
+    path = Path(os.path.expanduser(location))  # noqa: PTH111  (Path raises on "~$book.xlsx")
+    if os.path.lexists(path):
+        return {path.absolute().as_posix(): location.replace(os.sep, "/").rstrip("/")}
+    folder = next((parent for parent in path.parents if os.path.lexists(parent)), Path())
+    pattern = path.relative_to(folder)
+    typed = location.replace(os.sep, "/").rstrip("/")
+    start = typed.removesuffix(pattern.as_posix())
+    if start == typed:
+        start = f"{folder.as_posix()}/"
+    found = glob.glob(str(pattern), root_dir=folder, recursive=True)  # noqa: PTH207  (as a shell)
+    return {
+        (folder / name).absolute().as_posix(): start + name
+        for name in sorted(PurePath(match).as_posix() for match in found)
+        if not _LITTER.search(name)
+    }
+
+
+def _is_data(inner_name: str, name: str, left_out: list[str]) -> bool:
+    if _LITTER.search(inner_name):
+        return False
+    if _SELDOM_DATA.search(inner_name):
+        left_out.append(printable(name))
+        return False
+    return True
+
+
+def _walk(filesystem: Any, path: str, name: str, left_out: list[str]) -> Iterator[Source]:
     details = filesystem.info(path)
     if details["type"] == "directory":
         for child in sorted(filesystem.ls(path, detail=False)):
             own_name = child.rstrip("/").rpartition("/")[2]
-            if child.rstrip("/") != path.rstrip("/") and not _NOT_DATA.search(own_name):
-                yield from _walk(filesystem, child, f"{name}/{own_name}".removeprefix("./"))
+            child_name = f"{name}/{own_name}".removeprefix("./")
+            if child.rstrip("/") != path.rstrip("/") and _is_data(own_name, child_name, left_out):
+                yield from _walk(filesystem, child, child_name, left_out)
     elif details["type"] == "file":
         stamps = ("size", "mtime", "created", "ETag", "LastModified", "updated", "CRC")
         version = " ".join(str(details[key]) for key in stamps if key in details)
-        yield Source(name, path, details["size"] or 0, filesystem, version)
+        yield Source(printable(name), path, details["size"] or 0, filesystem, version)
     else:
         raise LexdimError(f"{name} is not a plain file. To read from a pipe, use standard input.")
 
 
-@lru_cache(maxsize=2)  # listing a large archive again for each member would take quadratic time
-def _open_zip(archive: Source) -> zipfile.ZipFile:
-    try:
-        return zipfile.ZipFile(archive.open_raw())
-    except zipfile.BadZipFile as error:
-        raise LexdimError(f"{archive.name} is damaged or cut short ({error}).") from error
-
-
-def _members(archive: Source) -> list[Source]:
-    return [
-        Source(f"{archive.name}/{m.filename}", m.filename, m.file_size, None, str(m.CRC), archive)
-        for m in sorted(_open_zip(archive).infolist(), key=lambda member: member.filename)
-        if not m.is_dir() and not _NOT_DATA.search(m.filename.removeprefix("./"))
-    ]
+def _members(archive: Source, left_out: list[str]) -> Iterator[Source]:
+    members = open_zip(archive).infolist()
+    # A zip bomb's files share their packed bytes, or pack far tighter than any text.
+    unpacked = sum(member.file_size for member in members)
+    if sum(member.compress_size for member in members) > archive.size > 0 or unpacked > max(
+        10**9, _MOST_ZIP_GROWTH * archive.size
+    ):
+        raise LexdimError(f"{archive.name} claims to hold far more than a sound archive can.")
+    seen: Counter[str] = Counter()
+    for place, member in sorted(enumerate(members), key=lambda entry: entry[1].filename):
+        path, name = member.filename, f"{archive.name}/{member.filename}"
+        if member.is_dir() or not _is_data(path.removeprefix("./"), name, left_out):
+            continue
+        if member.flag_bits & 1:
+            raise LexdimError(f"{name} is encrypted. Unpack the archive with its password first.")
+        if member.compress_type not in _ZIP_METHODS:
+            raise LexdimError(
+                f"{name} is packed by a method that lexdim cannot read, such as Deflate64. Unpack "
+                "the archive first."
+            )
+        seen[path] += 1
+        name += f" ({seen[path]})" if seen[path] > 1 else ""
+        yield Source(name, path, member.file_size, None, str(member.CRC), archive, place)

@@ -1,0 +1,1 @@
+"""The prose of documents. Each paragraph is one line, and blank lines part them."""

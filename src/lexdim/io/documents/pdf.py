@@ -1,0 +1,77 @@
+"""PDF: the lines of each page, and where they stand."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import closing
+from typing import Any
+
+import pypdfium2 as pdfium
+
+from lexdim.base.errors import LexdimError, LexdimWarning, listing
+from lexdim.io.documents.document import MOST_MARKUP, Document
+from lexdim.io.documents.typesetting import PrintedLine, paragraphs_of
+
+# PDFium joins a line that ends in a hyphen to the next, and marks the place.
+_HYPHENS = "\x02\ufffe"
+_LINE = re.compile(rf"[^\s{_HYPHENS}][^\r\n{_HYPHENS}]*[{_HYPHENS}]?")
+_LOCKED = (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY)
+
+
+def prose(document: Document) -> Iterator[str]:
+    try:
+        pdf = pdfium.PdfDocument(document.data)
+    except pdfium.PdfiumError as error:
+        if error.err_code in _LOCKED:
+            raise LexdimError(
+                f"{document.name} is encrypted. Save a copy without the password."
+            ) from error
+        raise
+    pages, scanned, size = [], [], 0
+    with closing(pdf):
+        for number, page in enumerate(pdf, 1):
+            with closing(page):
+                pages.append(lines := list(_lines(page)))
+                if not lines and any(page.get_objects()):
+                    scanned.append(number)
+            size += sum(len(line.text) for line in lines)
+            document.check_size(size, MOST_MARKUP)
+    if not size:
+        raise LexdimError(
+            f"{document.name} has no text, so it may be a scan. Run text recognition (OCR) on it."
+        )
+    if scanned:
+        warnings.warn(
+            f"{document.name} has only pictures on page {listing(scanned)}. If they are scans, "
+            "run text recognition (OCR) on it.",
+            LexdimWarning,
+            stacklevel=2,
+        )
+    return paragraphs_of(pages)
+
+
+def _lines(page: Any) -> Iterator[PrintedLine]:
+    characters = page.get_textpage()
+    text = characters.get_text_range(errors="replace")
+
+    def box(place: int) -> tuple[float, float, float, float]:
+        index = pdfium.raw.FPDFText_GetCharIndexFromTextIndex(characters, place)
+        return characters.get_charbox(min(max(index, 0), characters.count_chars() - 1), loose=True)
+
+    start = 0  # PDFium counts in UTF-16
+    done = 0
+    for found in _LINE.finditer(text):
+        start += _units(text[done : found.start()])
+        line, done = found[0].rstrip(), found.start()
+        # The middle one by height, since a line may begin with a large capital or a small mark.
+        places = [word.start() for word in re.finditer(r"\S+", line)]
+        samples = [box(start + _units(line[: places[len(places) * n // 4]])) for n in range(4)]
+        _, bottom, _, top = sorted(samples, key=lambda sample: sample[3] - sample[1])[2]
+        right = box(start + _units(line) - 1)[2]
+        yield PrintedLine(
+            re.sub(f"[{_HYPHENS}]", "-", line), samples[0][0], right, bottom, top - bottom
+        )
+
+
+def _units(text: str) -> int:
+    return len(text.encode("utf-16-le")) // 2
