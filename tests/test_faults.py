@@ -7,10 +7,13 @@ import signal
 import subprocess
 import sys
 import zipfile
+from itertools import groupby
 from pathlib import Path
 
 import polars as pl
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from sample_documents import zipped
 
 from lexdim.base.errors import LexdimError, LexdimWarning
@@ -105,6 +108,23 @@ def test_an_endless_line_is_refused(command, monkeypatch, unit):
     assert command("score", "bomb.txt.gz", "--unit", unit).fails_with("a line of over")
 
 
+def test_an_endless_paragraph_is_refused(monkeypatch):
+    monkeypatch.setattr("lexdim.io.source.LONGEST_TEXT", 3_000_000)
+    Path("bomb.txt.gz").write_bytes(gzip.compress(b"a\n" * 500_000) * 8000)
+    with pytest.raises(LexdimError, match="line 1: this paragraph is over"):
+        next(one_source("bomb.txt.gz").read_paragraphs("utf-8"))
+
+
+@given(text=st.text("a \n\t", max_size=60), piece=st.integers(1, 9))
+def test_paragraphs_do_not_depend_on_the_pieces(monkeypatch, text, piece):
+    monkeypatch.setattr("lexdim.io.source._PIECE_CHARACTERS", piece)
+    Path("a.txt").write_text(text)
+    runs = groupby(enumerate(text.split("\n"), 1), lambda line: bool(line[1].strip()))
+    lines = [list(run) for has_words, run in runs if has_words]
+    expected = [(run[0][0], "\n".join(line for _, line in run)) for run in lines]
+    assert list(one_source("a.txt").read_paragraphs("utf-8")) == expected
+
+
 def test_the_limits_bind_only_what_is_held(monkeypatch):
     monkeypatch.setattr("lexdim.io.source.LONGEST_LINE", 100_000)
     monkeypatch.setattr("lexdim.io.source.LONGEST_TEXT", 100_000)
@@ -145,7 +165,7 @@ def test_a_full_disk_is_one_line_and_loses_nothing(writer):
     write("out")
     frame = pl.DataFrame({"a": range(50_000)})
     with (
-        pytest.raises(LexdimError, match=r"Cannot write .*out: No space left"),
+        pytest.raises(OSError, match=r"No space left on device: '.*/out'"),
         atomic.new_file("out") as path,
     ):
         path.symlink_to("/dev/full")

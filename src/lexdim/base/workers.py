@@ -61,7 +61,7 @@ def _uninterrupted() -> Iterator[None]:
     handler = signal.getsignal(signal.SIGINT)
     with ExitStack() as stack:
         if handler is not None and threading.current_thread() is threading.main_thread():
-            stack.callback(lambda: heard and signal.raise_signal(signal.SIGINT))
+            stack.callback(lambda: signal.raise_signal(signal.SIGINT) if heard else None)
             signal.signal(signal.SIGINT, lambda number, _: heard.append(number))
             stack.callback(signal.signal, signal.SIGINT, handler)
         if hasattr(signal, "pthread_sigmask"):  # workers inherit the mask, but not the handler

@@ -26,16 +26,16 @@ def _scratch_beside(target: Path) -> Iterator[Path]:
         try:
             yield scratch
         except Exception as error:
-            if isinstance(error, LexdimError) or not (cause := _lack_of_room(error)):
+            if isinstance(error, LexdimError) or not (code := _lack_of_room(error)):
                 raise
-            raise LexdimError(f"Cannot write {target}: {cause}. Nothing was replaced.") from error
+            raise OSError(code, os.strerror(code), str(target)) from error
 
 
-def _lack_of_room(error: Exception) -> str | None:
+def _lack_of_room(error: Exception) -> int | None:
     """Polars and XlsxWriter raise errors of their own, which only quote the system's."""
     if ON_WINDOWS and ("os error 112" in str(error) or "WinError 112" in str(error)):
-        return os.strerror(errno.ENOSPC)
-    return next((cause for cause in map(os.strerror, _NO_ROOM) if cause in str(error)), None)
+        return errno.ENOSPC
+    return next((code for code in _NO_ROOM if os.strerror(code) in str(error)), None)
 
 
 @contextmanager

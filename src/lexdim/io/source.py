@@ -48,6 +48,7 @@ _BINARY = (
     b"\xff\xd8\xff",
 )
 _PIECE_CHARACTERS = 2_000_000
+_RUNS = re.compile(r"(?P<words>(?:[^\S\n]*+\S.*\n?)++)|(?:[^\S\n]*+(?:\n|\Z))++")
 _DIGESTED_BYTES = 1 << 18
 
 
@@ -184,6 +185,28 @@ class Source:
                 yield piece
                 if not (piece := stream.read(_PIECE_CHARACTERS)):
                     return
+
+    def read_paragraphs(
+        self, encoding: str, advance: Callable[[int], None] | None = None
+    ) -> Iterator[tuple[int, str]]:
+        """Each run of lines that are not blank, after the number of its first."""
+        parts: list[str] = []
+        first = line = 1
+        with self.open_text(encoding, advance, newline=None) as stream:
+            for piece in chain(_whole_lines(stream), ["\n"]):
+                for run in _RUNS.finditer(piece):
+                    if run.lastgroup:
+                        first = first if parts else line
+                        parts.append(run[0])
+                    elif parts and run[0]:
+                        yield first, "".join(parts).rstrip("\n")
+                        parts = []
+                    line += run[0].count("\n")
+                if sum(map(len, parts)) > LONGEST_TEXT:
+                    raise LexdimError(
+                        f"{self.name}, line {first}: this paragraph is over {LONGEST_TEXT:,} "
+                        "characters, which is the limit. Try --unit line."
+                    )
 
     def _refuse_endless_line(self) -> None:
         """Looks ahead, since unpacking takes seconds where scoring would take hours."""

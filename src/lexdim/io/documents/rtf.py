@@ -22,7 +22,7 @@ def prose(document: Document) -> list[str]:
     document.check_size(len(data), MOST_MARKUP)
     # Otherwise striprtf adds each link's address to the text.
     source = data.decode("cp1252", "replace").replace("HYPERLINK ", "HYPERLINK")
-    text = rtf_to_text(_with_notes_last(source), errors="replace")
+    text = rtf_to_text(_with_notes_last(source), errors="replace")  # type: ignore[no-untyped-call]
     # A character beyond 16 bits is written as two halves.
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").split("\n\n")
 
