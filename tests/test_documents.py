@@ -198,6 +198,11 @@ def test_subtitles_part_at_speakers_and_pauses_and_not_at_titles():
     assert paragraphs("a.srt", text) == ["So red", "Cars in 1984 for Mr. Li are old", "men go"]
 
 
+def test_subtitles_may_have_any_line_ending():
+    for line_end in (b"\r", b"\r\n", b"\r\r\n"):
+        assert prose("a.vtt", SAVED["vtt"].replace(b"\n", line_end)) == PROSE
+
+
 def test_rolling_captions_are_read_once():
     bodies = [" \na<00:00:01.500><c> red</c>", "a red\n ", "a red\ncar<00:00:03.500><c> went</c>"]
     cues = (f"00:0{n}.000 --> 00:0{n + 1}.000\n{body}\n\n" for n, body in enumerate(bodies))
@@ -266,7 +271,7 @@ WRAPPERS = [
 @pytest.mark.parametrize(("start", "end"), WRAPPERS)
 def test_only_the_book_is_read_from_project_gutenberg(start, end):
     book = f"{HEADER}{start}\n\n{PROSE}\n{end}{LICENCE}"
-    for encoding, line_end in (("utf-8-sig", "\r\n"), ("utf-8", "\n"), ("utf-16", "\r\n")):
+    for encoding, line_end in (("utf-8-sig", "\r\n"), ("utf-8", "\r"), ("utf-16", "\r\n")):
         text = prose("pg1.txt", book.replace("\n", line_end).encode(encoding), encoding)
         assert text.strip() == PROSE.strip()
         assert text.index(SECOND) == book.index(SECOND)

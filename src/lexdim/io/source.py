@@ -64,11 +64,11 @@ class Source:
     archive: "Source | None" = None
     member: int = 0  # its place in the archive, where two files may share a name
 
-    @property
+    @cached_property
     def compression(self) -> str | None:
         return _COMPRESSIONS.get(PurePosixPath(self.path).suffix.lower())
 
-    @property
+    @cached_property
     def plain_name(self) -> PurePosixPath:
         """The file's own name, less any ending for compression."""
         name = PurePosixPath(PurePosixPath(self.path).name)

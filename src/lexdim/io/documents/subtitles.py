@@ -24,7 +24,7 @@ class _Cue:
 
 
 def prose(document: Document) -> Iterator[str]:
-    text = re.sub(r"\r+\n?", "\n", document.text())
+    text = re.sub(r"\r{1,2}\n|\r", "\n", document.text())
     # Automatic captions, which time each word, show each line again as it rolls up.
     rolls = bool(re.search(r"<[\d:.]+><c>", text))
     paragraph: list[str] = []

@@ -10,7 +10,7 @@ from lexdim.base.errors import LexdimError
 from lexdim.io.documents.document import Document, Package
 from lexdim.io.documents.pages import paragraphs_in
 
-MOST_WORD_TAGS = 2_000_000  # Mammoth holds about a kilobyte for each element
+MOST_ELEMENTS = 1_000_000  # Mammoth holds about a kilobyte for each
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # which also wraps an encrypted .docx
 _STYLES = "br[type='page'] => br\nbr[type='column'] => br"
@@ -34,12 +34,12 @@ def prose(document: Document) -> list[str]:
 
 def _text_parts(document: Document) -> io.BytesIO:
     """The document without its pictures, and known to be within the limits."""
-    package, copy, tags = Package(document), io.BytesIO(), 0
+    package, copy, elements = Package(document), io.BytesIO(), 0
     with zipfile.ZipFile(copy, "w") as archive:
         for name in package.names:
             if name.endswith((".xml", ".rels")) and not name.startswith("word/charts/"):
                 part = package.read(name)
-                tags += part.count(b"<")
-                document.check_size(tags, MOST_WORD_TAGS, "tags")
+                elements += part.count(b"<") - part.count(b"</")
+                document.check_size(elements, MOST_ELEMENTS, "XML elements")
                 archive.writestr(name, _SIMPLE_FIELD.sub(b"", part))
     return copy
