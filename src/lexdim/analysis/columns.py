@@ -56,6 +56,8 @@ _SHARE, _RATING, _SUBJ = "0 to 1", "1 to 5", "0 to 6"
 # fmt: off
 _SOURCE = _text("concreteness_source",
     "Whose the concreteness is: `brysbaert`, `muraki` (phrases), `glasgow`, `user` or `estimated`")
+_RATED_AS = _text("rated_as",
+    "The entry of the norms that gave the concreteness: *check* for *cheque*. Null for an estimate")
 _SUBJECTIVITY = _number("subjectivity", _SHARE,
     "How subjective the adjective is, fitted to human ratings. Null for a word that is no "
     "adjective")
@@ -92,14 +94,24 @@ _WORDS = (
     _PROFILE.at(9),
     _count("adjective_count",
         "The lemma's tokens as an adjective in the lexicon's corpus. Null for a string that is no "
-        "known word", 10),
+        "known word, and for a phrase", 10),
     _count("noun_count", "Its tokens there as a common noun", 11),
     _number("zipf", "about 1 to 8",
         "log10 of the form's occurrences in a billion words of that corpus, in any word class and "
-        "either spelling. Null if it never occurs", 6),
+        "either spelling. Null if it never occurs"),
     _text("modality",
         "The dominant sense in the Lancaster norms: `visual`, `auditory`, `haptic`, "
         "`interoceptive`, `gustatory` or `olfactory`", 7),
+    _RATED_AS,
+    _number("general_zipf", "about 1 to 8",
+        "log10 of the form's occurrences in a billion words of English in general, from "
+        "`wordfreq`'s blend of books, subtitles, news and the web. Match stimuli on this", 6),
+    _count("letters", "The input's letters, without spaces, hyphens or apostrophes"),
+    _count("syllables",
+        "From the CMU Pronouncing Dictionary, else estimated from the spelling. A phrase has the "
+        "sum of its words'"),
+    _text("word_class",
+        "The form's commonest: `noun`, `verb`, `adjective`, `adverb`, `proper noun` or `other`"),
 )
 
 _PAIRS = (

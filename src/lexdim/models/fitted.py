@@ -10,6 +10,7 @@ import polars as pl
 from lexdim.base.errors import import_extra
 from lexdim.base.resources import DATA
 from lexdim.lexicon.evidence import PairTable
+from lexdim.models.form_facts import FormFacts
 from lexdim.models.pair_network import PairNetwork
 from lexdim.models.readers.judgement import Reader
 from lexdim.models.word_table import WordTable
@@ -25,6 +26,7 @@ class Models:
 
     def __init__(self, folder: Path, encoder: Path | None) -> None:
         self.folder, self.encoder, self.table = folder, encoder, WordTable(folder)
+        self.facts = FormFacts(folder / "form-facts.parquet")
         self.reader = cache(self._reader)
         self.weights, self.pair_network = cache(self._weights), cache(self._pair_network)
 
