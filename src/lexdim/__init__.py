@@ -1,5 +1,7 @@
 """How concrete, how subjective and how literal English words, phrases and texts are."""
 
+from typing import TYPE_CHECKING
+
 from lexdim.analysis.frames import attach, summarize
 from lexdim.api.functions import (
     analyze,
@@ -20,6 +22,19 @@ from lexdim.base.errors import LexdimError, LexdimWarning
 from lexdim.base.version import VERSION as __version__
 from lexdim.lexicon.norms import read_norms
 
+if TYPE_CHECKING:
+    from lexdim.study.matching import match
+else:
+
+    def __getattr__(name):
+        # Imported when first used, since SciPy and Altair would slow every start.
+        if name != "match":
+            raise AttributeError(f"module 'lexdim' has no attribute {name!r}")
+        from lexdim.study.matching import match
+
+        return match
+
+
 __all__ = [
     "LexdimError",
     "LexdimWarning",
@@ -32,6 +47,7 @@ __all__ = [
     "find",
     "info",
     "load",
+    "match",
     "merge",
     "metaphors",
     "order",
