@@ -277,6 +277,7 @@ def test_the_command_writes_rows_a_page_and_figures(command):
         ("word,condition\n", BY_LETTERS, "no rows"),
         ("word,condition,letters\ncat,a,3\nego,b,3o\n", BY_LETTERS, "line 3"),
         ('word,condition,letters\ncat,a,"1,200"\nego,b,900\n', BY_LETTERS, "thousands"),
+        ("word;condition;letters;x\ncat;a;1.200;2,5\nego;b;900;3\n", BY_LETTERS, "thousands"),
     ],
 )
 def test_mistakes_are_named(command, text, options, cause):

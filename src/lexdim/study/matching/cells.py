@@ -7,11 +7,10 @@ from lexdim.io.tables.columns import numbers_in, strings_in
 from lexdim.io.tables.table import Rows, Table
 
 _EMPTY = ("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", ".")
-_GROUPED = r"^-?[1-9]\d{0,2}(,\d{3})+$"
 
 
 def labels_in(column: pl.Series) -> pl.Series:
-    return strings_in(column).str.strip_chars().replace(_EMPTY, None)
+    return strings_in(column).str.strip_chars().str.normalize("NFC").replace(_EMPTY, None)
 
 
 def scores_in(column: pl.Series, table: Table, rows: Rows) -> pl.Series:
@@ -25,10 +24,18 @@ def scores_in(column: pl.Series, table: Table, rows: Rows) -> pl.Series:
                 f"{column.name} holds text, such as {cells.drop_nulls()[0][:40]!r}, where numbers "
                 "are needed. To match on a label, use --exact."
             )
-        if cells.filter(cells.str.contains(",")).str.contains(_GROUPED).all():
-            cause = f"the comma in {column.name}'s {{}} may mark thousands or decimals. Remove it, "
-            is_plain = ~cells.fill_null("").str.contains(",")
-            table.require(rows, is_plain, cause + "or write a point", cells)
+        _refuse_thousands(cells, table, rows)
     is_sound = cells.is_null() | numbers.is_finite()
     table.require(rows, is_sound, f"{column.name} is {{}}, which is not a finite number", cells)
     return numbers
+
+
+def _refuse_thousands(cells: pl.Series, table: Table, rows: Rows) -> None:
+    """1,200 may be either number, and so may 1.200 in a table that has decimal commas."""
+    texts = (column for column in table.sample if column.dtype == pl.String)
+    has_commas = any(column.str.contains(r"^-?\d+,\d+$").any() for column in texts)
+    for mark in ",." if has_commas else ",":
+        is_marked = cells.str.contains(mark, literal=True).fill_null(False)
+        if cells.filter(is_marked).str.contains(rf"^-?[1-9]\d{{0,2}}([{mark}]\d{{3}})+$").all():
+            cause = f"{cells.name} is {{}}, where {mark!r} may mark thousands or decimals"
+            table.require(rows, ~is_marked, f"{cause}. Write 1200, or 1{mark}2", cells)

@@ -9,7 +9,7 @@ def shortfall(candidates: Candidates, n: int, most: int, is_proved: bool) -> Lex
     """How many sets can be made, and how many without each limit in turn."""
     limits, sizes = candidates.limits, candidates.sizes
     scarcest = min(sizes, key=sizes.__getitem__)
-    count = f"{most:,} set{'s' * (most != 1)}"
+    count = _counted(most, "set")
     parts = [
         f"Only {count} can be made, not {n:,}."
         if is_proved
@@ -27,7 +27,7 @@ def shortfall(candidates: Candidates, n: int, most: int, is_proved: bool) -> Lex
         else:
             parts.append("Some items stand in more than one row, and none is used twice.")
     if sizes[scarcest] < n:
-        parts.append(f"The condition {scarcest!r} has {sizes[scarcest]:,} candidates.")
+        parts.append(f"The condition {scarcest!r} has {_counted(sizes[scarcest], 'candidate')}.")
     return LexdimError(" ".join(parts))
 
 
@@ -36,3 +36,7 @@ def _limit(candidates: Candidates, name: str) -> str:
     return (
         f"The tolerance of {tolerance:g} on {name}" if tolerance else f"The exact match on {name}"
     )
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
