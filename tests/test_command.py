@@ -101,6 +101,77 @@ def test_a_mistake_gets_a_line_and_leaves_nothing(command, arguments, words):
     assert os.listdir() == []
 
 
+SURVEY = "arm,Q1,Q2\na,A red car. It was old.,A dark mood\nb,,A big dog\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("score a.csv --column Q1 --by arm --by Q2", ["--by", "once"]),
+        ("score a.txt -o x.csv --output=y.csv", ["--output", "once"]),
+        ("build a.csv -o mine --column Q1 --column Q2", ["--column", "once"]),
+        ("score a.csv --column Q1 --column q1", ["twice"]),
+        ("words a.csv --column Q1 --column Q2", ["one --column"]),
+        ("score a.csv --column Q1 --unit line", ["--unit line", "table"]),
+        ("find a.txt --unit sentence", ["score"]),
+        ("score a.txt --unit sentence --per-token", ["--unit sentence"]),
+        ("score a.csv --column Q1 --sheet One", ["--sheet", "no workbook"]),
+        ("score a.csv --column Q1 --format text", ["--column"]),
+        ("score a.txt --format jsonl --header 1", ["--header"]),
+        ("score a.txt --explain --per-token", ["--per-token"]),
+        ("words dog --min-count 5", ["--all"]),
+        ("words --all --column Q1", ["--all"]),
+        ("words dog --encoding cp1252", ["--encoding"]),
+        ("words dog --norms-column x", ["--norms"]),
+        ("words dog --norms glasgow --norms-scale 1 9", ["Glasgow"]),
+        *((f"score {name}", ["No such file"]) for name in ("x.epub", "x.sav", "x.vtt", "x.html")),
+        *((f"score {name}", ["No such file"]) for name in (r"texts\*", r"C:\texts", "texts\\")),
+    ],
+)
+def test_an_option_is_honoured_or_refused(command, arguments, words):
+    write("a.csv", SURVEY)
+    write("a.txt", "A red car.")
+    assert command(*arguments.split()).fails_with(*words)
+
+
+def test_several_columns(command):
+    both = [write("a.csv", SURVEY), "--column", "Q1", "--column", "Q2"]
+    scores = lexdim.score(Path("a.csv"), column=["Q1", "Q2"])
+    assert command("score", *both).out == scores.write_csv()
+    for name in ("Q1", "Q2"):
+        alone = lexdim.score(Path("a.csv"), column=name)[:, 3:]
+        assert scores.select(f"{name}_{score}" for score in alone.columns).rows() == alone.rows()
+    assert command("score", *both, "--by", "arm").table["Q2_words"].to_list() == ["3.0", "3.0"]
+    assert command("find", *both).table.select("arm", "column", "doc", "noun").rows() == [
+        ("a", "Q1", "0", "car"),
+        ("a", "Q2", "0", "mood"),
+        ("b", "Q2", "1", "dog"),
+    ]
+
+
+def test_a_row_for_each_sentence_or_line(command):
+    text, sentences = "A red car. It was old.", ["A red car.", "It was old."]
+    for given in [text], [write("a.txt", text)], [write("a.csv", SURVEY), "--column", "Q1"]:
+        assert (
+            command("score", *given, "--unit", "sentence").table["sentence"].to_list() == sentences
+        )
+    assert lexdim.score(text, unit="sentence").equals(lexdim.analyze(text).sentences)
+    assert command("score", "a car\n\na dog", "--unit", "line").table["text"][1] == "a dog"
+    with pytest.raises(lexdim.LexdimError, match="scores"):
+        lexdim.load().read_batches("scores", [[text]])
+    with pytest.raises(lexdim.LexdimError, match="one column"):
+        lexdim.score(text, by=["words", "pairs"])
+
+
+def test_the_command_ends_with_the_rows_that_had_no_scores(command):
+    write("a.csv", "id,text\n1,A red car.\n2,\n3,!\n4,Das ist nicht gut und wir sind hier\n")
+    assert command("score", "a.csv", "--by", "id", "-o", "out.csv").err.splitlines()[-1] == (
+        "lexdim: 3 of 4 rows had no scores: 2 with no words; "
+        "1 with no known word, or not in English."
+    )
+    assert command("score", "A red car.").err == ""
+
+
 def test_explanations(command):
     word = command("words", "flashy", "--explain").out
     assert all(part in word for part in ("predicativity", "trials", "Typical nouns", "Brysbaert"))

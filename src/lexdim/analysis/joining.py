@@ -5,9 +5,12 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from lexdim.analysis.columns import Column, Result, described
 from lexdim.analysis.frames import free_names, no_group_column, summarize
 from lexdim.io.entries import Batch
-from lexdim.io.tables.layout import plain_name
+from lexdim.io.tables.cells import MIXED, as_text, plain
+from lexdim.io.tables.layout import plain_name, unique_names
+from lexdim.io.tables.table import Codebook
 
 # A table's row is repeated for each of its results, and a longer cell only for the first.
 _LONGEST_REPEATED = 10_000
@@ -26,7 +29,12 @@ class Found:
 @dataclass(frozen=True)
 class Joined:
     table: pl.DataFrame
-    names: dict[str, str]  # each of lexdim's own columns, and what it is called in the table
+    names: dict[str, str]  # lexdim's own columns in the table, and the name each is declared by
+    codebook: Codebook
+
+    def columns(self, result: Result) -> dict[str, Column]:
+        declared = described(result, {name: name for name in self.names.values()})
+        return {called: declared[name] for called, name in self.names.items() if name in declared}
 
 
 def joined(parts: Iterable[Found]) -> Iterator[Joined]:
@@ -35,37 +43,61 @@ def joined(parts: Iterable[Found]) -> Iterator[Joined]:
     for found in parts:
         batch, results = found.batch, found.table
         beside, origin = batch.beside, batch.origin
+        declared: dict[str, str] = {}
         if "doc" in results.columns:
-            docs = results["doc"]
-            beside, origin = _repeated(beside, docs, last - done), _origins(found)
-            results = results.with_columns(docs + done) if done else results
+            docs = results["doc"] // (len(batch.columns) or 1)
+            beside, origin = _repeated(beside, docs, last - done), _origins(found, docs)
+            results = results.with_columns(docs + done) if done or batch.columns else results
             last = results["doc"][-1] if len(results) else last
+        elif batch.columns:
+            results, declared = _side_by_side(results, batch.columns)
         elif "text" not in origin.columns:  # a whole file begins at its first line
             origin = origin.drop("line", strict=False) if origin.width else origin
         if beside.width or origin.width:
             results = pl.DataFrame([*origin, *results.drop(batch.echoes, strict=False)])
         names = free_names(results.columns, beside.columns)
-        yield Joined(beside.hstack(results.rename(names)) if beside.width else results, names)
-        done += len(batch.entries) * found.ends_batch
+        yield Joined(
+            beside.hstack(results.rename(names)) if beside.width else results,
+            {called: declared.get(name, name) for name, called in names.items()},
+            batch.codebook,
+        )
+        done += batch.rows * found.ends_batch
+
+
+def _side_by_side(
+    scores: pl.DataFrame, columns: tuple[str, ...]
+) -> tuple[pl.DataFrame, dict[str, str]]:
+    """Each column's scores under its name, as in Q1_concreteness, and their plain names."""
+    parts = [
+        (f"{column}_{score.name}", score.gather_every(len(columns), at))
+        for at, column in enumerate(columns)
+        for score in scores
+    ]
+    # "Q" with "rated_concreteness" and "Q_rated" with "concreteness" must both stay.
+    names = unique_names([name for name, _ in parts])
+    named = dict(zip(names, (score for _, score in parts), strict=True))
+    return pl.DataFrame(named), {name: score.name for name, score in named.items()}
 
 
 def _repeated(beside: pl.DataFrame, docs: pl.Series, previous: int) -> pl.DataFrame:
     if not beside.width:
         return beside
     rows, is_repeat = beside[docs], docs == docs.shift(fill_value=previous)
-    return rows.with_columns(
-        column.set(is_repeat & (column.str.len_bytes() > _LONGEST_REPEATED).fill_null(False), None)
-        for column in rows
-        if column.dtype == pl.String
-    )
+
+    def once(column: pl.Series) -> pl.Series:
+        cells = column.alias("cells")  # Polars takes a name such as "^a$" for a pattern
+        is_long = (as_text(cells).str.len_bytes() > _LONGEST_REPEATED).fill_null(False)
+        return cells.clear(len(cells)).zip_with(is_repeat & is_long, cells).alias(column.name)
+
+    return rows.with_columns(once(column) for column in rows if column.dtype in (pl.String, MIXED))
 
 
-def _origins(found: Found) -> pl.DataFrame:
-    """Each result's file, and the line of the file that it is on."""
-    origin = pl.DataFrame([column for column in found.batch.origin if column.name != "text"])
-    if not origin.width:
-        return origin
-    origin = origin[found.table["doc"]]
+def _origins(found: Found, docs: pl.Series) -> pl.DataFrame:
+    """Each result's file, and the line of the file or the column of the table that it is in."""
+    places = [column.gather(docs) for column in found.batch.origin if column.name != "text"]
+    if columns := found.batch.columns:
+        places.append(pl.Series("column", columns).gather(found.table["doc"] % len(columns)))
+    origin = pl.DataFrame(places)
     if found.line_breaks is None:
         return origin
     return origin.with_columns(pl.col("line") + found.line_breaks)
@@ -75,16 +107,16 @@ def by_group(parts: Iterable[Joined], by: str) -> Joined:
     """The means of our columns in each group."""
     kept = []
     for part in parts:
-        table = part.table
+        table = plain(part.table)
         names = [name for name in table.columns if name == by] or [
             name for name in table.columns if plain_name(name) == plain_name(by)
         ]
         if not names:
             raise no_group_column(by, table)
-        scores = [n for n in part.names.values() if table[n].dtype.is_numeric() and n != names[0]]
-        kept.append(pl.DataFrame([table[name] for name in (names[0], *scores)]))
-    return Joined(summarize(pl.concat(kept), kept[0].columns[0]), part.names)
+        scores = [n for n in part.names if table[n].dtype.is_numeric() and n != names[0]]
+        kept.append(pl.DataFrame({name: table[name] for name in (names[0], *scores)}))
+    return Joined(summarize(pl.concat(kept), kept[0].columns[0]), part.names, part.codebook)
 
 
 def whole(parts: Iterable[Joined]) -> pl.DataFrame:
-    return pl.concat([part.table for part in parts])
+    return plain(pl.concat([part.table for part in parts]))

@@ -12,9 +12,9 @@ from lexdim.analysis.columns import Result
 from lexdim.analysis.frames import summarize
 from lexdim.analysis.joining import whole
 from lexdim.analysis.pairs import attested_pairs, pairs_table
-from lexdim.analysis.request import WANTED, answer, found_in
+from lexdim.analysis.request import WANTED, answer, by_unit, check_by, found_in
 from lexdim.analysis.words import counted_words, words_table
-from lexdim.base.errors import check_choice
+from lexdim.base.errors import LexdimError, check_choice
 from lexdim.base.version import VERSION
 from lexdim.io.entries import Batch, FileOptions, Input, files_in
 from lexdim.io.files import Location
@@ -102,7 +102,8 @@ class Lexicon:
         """Read the texts once, for any of their tables."""
         from lexdim.analysis.analysis import Analysis
 
-        return Analysis(*self._texts(texts, options))
+        # Every analysis has its `sentences`.
+        return Analysis(*self._texts(Result.SCORE, texts, options)[1:])
 
     def score(
         self,
@@ -112,7 +113,10 @@ class Lexicon:
         by: str | None = None,
         **options: Unpack[TextOptions],
     ) -> pl.DataFrame:
-        """A row for each text, in order, or with `per_token` for each word of each text."""
+        """A row for each text, in order, or with `per_token` for each word of each text.
+
+        With `unit="sentence"`, a row for each sentence.
+        """
         return self._read(Result.TOKENS if per_token else Result.SCORE, texts, by, options)
 
     def find(
@@ -130,7 +134,7 @@ class Lexicon:
         **options: Unpack[TextOptions],
     ) -> pl.DataFrame:
         """A row for each content word whose `nonliteral` reaches the threshold, in context."""
-        job, batches = self._texts(texts, options)
+        _, job, batches = self._texts(Result.METAPHORS, texts, options)
         return whole(answer(replace(job, threshold=threshold), Result.METAPHORS, batches, by))
 
     def order(self, adjectives: Strings) -> list[str]:
@@ -194,6 +198,9 @@ class Lexicon:
     def _look_up(
         self, result: Result, inputs: Any, min_count: int, by: str | None, options: FileOptions
     ) -> pl.DataFrame:
+        check_by(by)
+        if inputs is not None and min_count != 1:
+            raise LexdimError("min_count is for listing the whole lexicon, so it takes no input.")
         if sources := files_in(inputs, options):
             batches = Input.of_files(WANTED[result], sources, **options).batches()
             return whole(answer(Job(self.basis), result, batches, by))
@@ -206,17 +213,22 @@ class Lexicon:
             table = pairs_table(self.basis, *as_pairs(inputs))
         return summarize(table, by) if by else table
 
-    def _texts(self, texts: Any, options: TextOptions) -> tuple[Job, Iterable[Batch]]:
+    def _texts(
+        self, result: Result, texts: Any, options: TextOptions
+    ) -> tuple[Result, Job, Iterable[Batch]]:
         for_job = {name: v for name, v in options.items() if name in JobOptions.__annotations__}
         for_files = cast(FileOptions, {n: v for n, v in options.items() if n not in for_job})
         job = Job(self.basis, **cast(JobOptions, for_job))
+        result, unit = by_unit(result, for_files.pop("unit", "file"))
+        if unit != "file":
+            for_files["unit"] = unit
         if not (sources := files_in(texts, for_files)):
-            return job, [Batch(as_texts(texts))]
+            return result, job, [Batch(as_texts(texts))]
         given = Input.of_files(TEXTS, sources, **for_files)
-        return replace(job, lines=job.lines or given.unit == "line"), given.batches()
+        return result, replace(job, lines=job.lines or given.unit == "line"), given.batches()
 
     def _read(
         self, result: Result, texts: Inputs, by: str | None, options: TextOptions
     ) -> pl.DataFrame:
-        job, batches = self._texts(texts, options)
+        result, job, batches = self._texts(result, texts, options)
         return whole(answer(job, result, batches, by))

@@ -5,6 +5,8 @@ import os
 import signal
 import sys
 import warnings
+from collections import Counter
+from functools import cache
 
 import click
 
@@ -18,12 +20,32 @@ class _Verbs(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        if command and not ctx.resilient_parsing:
+            _refuse_repeats(click.Context(command, ctx, name), rest)
+        return name, command, rest
+
     def invoke(self, ctx: click.Context) -> None:
         try:
             super().invoke(ctx)
             sys.stdout.flush()
         except BrokenPipeError:  # `| head` has all that it wants, which is no error
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _refuse_repeats(context: click.Context, arguments: list[str]) -> None:
+    """Click would keep an option's last value, and drop the others in silence."""
+    given = context.command.make_parser(context).parse_args(list(arguments))[2]
+    for option, times in Counter(given).items():
+        if (
+            times > 1
+            and isinstance(option, click.Option)
+            and not (option.multiple or option.is_flag)
+        ):
+            raise click.UsageError(f"{option.opts[-1]} can be given only once.", context)
 
 
 def _show_completion(context: click.Context, _: click.Parameter, shell: str | None) -> None:
@@ -64,7 +86,8 @@ def _tell(message: object) -> None:
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    warnings.showwarning = lambda message, *_, **__: _tell(message)
+    tell_once = cache(_tell)  # a file may be read twice
+    warnings.showwarning = lambda message, *_, **__: tell_once(str(message))
     warnings.simplefilter("always", LexdimWarning)
     # A job scheduler's polite kill cleans up as Ctrl-C does.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))

@@ -11,13 +11,19 @@ from dataclasses import replace
 from pathlib import Path
 
 from lexdim.base.errors import LexdimError
+from lexdim.io.documents.reading import DOCUMENT_KINDS
 from lexdim.io.files import Source, find_sources, one_source
+from lexdim.io.tables.reading import KINDS
 
+_ENDINGS = "|".join(
+    [*(ending[1:] for ending in (*KINDS, *DOCUMENT_KINDS)), "txt|text|md|odt|gz|bz2|xz|zip"]
+)
 _FILE_NAME = re.compile(
-    r"(?!.*://)(?:\S*|.{0,80})\.(?:txt|text|md|csv|tsv|xlsx?|jsonl?|ndjson|parquet|gz|bz2|xz|zip|"
-    r"docx?|pdf)|(?:\.{0,2}|~)/\S+|[^\s:]+/",
+    rf"(?!.*://)(?:\S*|.{{0,80}})\.(?:{_ENDINGS})|(?:\.{{0,2}}|~)/\S+|[^\s:]+/"
+    r"|(?:[a-z]:|\.{1,2})\\\S+|[\w.-]+(?:\\[\w.-]+)*\\",  # as Windows writes them
     re.IGNORECASE,
 )
+_GLOB = re.compile(r"[^\s:]*[/\\][^\s/\\]*\*\S*")
 
 
 def _names_file(argument: str, *, are_texts: bool) -> bool:
@@ -26,8 +32,8 @@ def _names_file(argument: str, *, are_texts: bool) -> bool:
         return True
     could_be = bool(argument.strip(" ./")) or (are_texts and argument in (".", ".."))
     if not could_be or not os.path.exists(argument):  # noqa: PTH110  (Path raises on a long text)
-        return bool(re.fullmatch(r"[^\s:]*/[^\s/]*\*\S*", argument))
-    return are_texts or "/" in argument or "." in argument
+        return bool(_GLOB.fullmatch(argument))
+    return are_texts or any(mark in argument for mark in "/\\.")
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """The commands that look things up: words, pairs, score, find, metaphors, order and info."""
 
 import re
+import warnings
 from dataclasses import replace
 from typing import Any
 
@@ -8,8 +9,8 @@ import click
 
 from lexdim.analysis.basis import Job
 from lexdim.analysis.columns import Result, described, short_table
-from lexdim.analysis.request import WANTED
-from lexdim.base.errors import LexdimError
+from lexdim.analysis.request import WANTED, Unscored, by_unit
+from lexdim.base.errors import LexdimError, LexdimWarning
 from lexdim.base.results import cell_text
 from lexdim.cli import options
 from lexdim.cli.arguments import resolve
@@ -20,12 +21,21 @@ from lexdim.io.entries import Input
 from lexdim.io.tables.columns import TEXTS
 from lexdim.models.nonliteral import THRESHOLD_IN_CONTEXT
 
+_OF_FILES = ("column", "sheet", "header", "format")
+
 _in_and_out = options.together(
-    option("-o --output", "FILE", "Write .csv, .tsv, .xlsx, .jsonl, .parquet or .html."),
+    option(
+        "-o --output", "FILE", "Write .csv, .tsv, .xlsx, .jsonl, .parquet, .dta, .sav or .html."
+    ),
     flag("--force", "Let the output replace an input file."),
-    options.column,
+    options.columns,
     options.sheet,
-    option("--format", "NAME", "text, csv, xlsx, jsonl or parquet, if the ending does not say."),
+    options.header,
+    option(
+        "--format",
+        "NAME",
+        "text, csv, tsv, xlsx, json, parquet, dta or sav, whatever the ending says.",
+    ),
     option("--by", "COLUMN", "Give the means of this column's groups, with intervals."),
     flag("--explain", "Show the evidence behind each score."),
 )
@@ -34,7 +44,12 @@ _listing = options.together(
     option("--min-count", "N", "With --all, leave out what is rarer.", default=1),
 )
 _for_texts = options.together(
-    option("--unit", "NAME", "One text of a text file: file, paragraph or line.", default="file"),
+    option(
+        "--unit",
+        "NAME",
+        "One text of a text file: file, paragraph or line. For score, also sentence.",
+        default="file",
+    ),
     option("--workers", "N", "Processes to share the texts among.", default=1),
     options.reader,
 )
@@ -132,10 +147,15 @@ def metaphors(**values: Any) -> None:
 
 def _look_up_or_list(result: Result, everything: bool, min_count: int, **values: Any) -> None:
     if not everything:
+        if min_count != 1:
+            raise LexdimError("--min-count is for --all, which lists the whole lexicon.")
         _look_up(result, **values)
         return
-    if values["inputs"] or values["by"] or values["explain"]:
-        raise LexdimError("--all lists the whole lexicon, so it takes no input, --by or --explain.")
+    if any(values[name] for name in ("inputs", "by", "explain", *_OF_FILES)):
+        raise LexdimError(
+            "--all lists the whole lexicon, so it takes no input, no option for reading one, and "
+            "no --by or --explain."
+        )
     chosen = values["chosen"]
     with destination(
         values["output"], TABLE_ENDINGS, [chosen.norms, chosen.model], values["force"]
@@ -160,6 +180,7 @@ def _look_up(
     workers: int = 1,
     reader: str = "fast",
     threshold: float = THRESHOLD_IN_CONTEXT,
+    unit: str = "file",
     **reading: Any,
 ) -> None:
     if explain and (output or by):
@@ -167,8 +188,13 @@ def _look_up(
             "--explain prints text, and takes no -o or --by. Save it with > FILE, or use score "
             "--per-token for a table."
         )
-    wanted = WANTED[result]
-    must_be_files = bool(reading["column"] or reading["format"])
+    result, unit = by_unit(result, unit)
+    if explain and (
+        result in (Result.TOKENS, Result.SENTENCES) or threshold != THRESHOLD_IN_CONTEXT
+    ):
+        raise LexdimError("--explain takes no --per-token, --unit sentence or --threshold.")
+    wanted, unscored = WANTED[result], Unscored()
+    must_be_files = any(reading[name] for name in _OF_FILES)
     with (
         resolve(inputs, are_texts=wanted is TEXTS, must_be_files=must_be_files) as (
             literals,
@@ -176,12 +202,16 @@ def _look_up(
         ),
         destination(output, TABLE_ENDINGS, [*sources, chosen.norms, chosen.model], force) as path,
     ):
-        given = Input(wanted, literals, sources, encoding=chosen.encoding, **reading)
+        given = Input(wanted, literals, sources, encoding=chosen.encoding, unit=unit, **reading)
+        if chosen.encoding != "utf-8" and not (given.is_encoded or chosen.norms):
+            raise LexdimError("--encoding is for files of text, and the input has none.")
         job = Job(chosen.open().basis, given.unit == "line", workers, reader, threshold)
         if explain:
             Lookup(result, job, given).explain()
         else:
-            Lookup(result, job, given).run(path, by)
+            Lookup(result, job, given).run(path, by, unscored)
+    if notice := unscored.notice():
+        warnings.warn(notice, LexdimWarning, stacklevel=1)
 
 
 @click.command()
@@ -212,6 +242,8 @@ def info(named: str | None, chosen: Chosen) -> None:
 
     Example: lexdim info --lexicon mine
     """
+    if named and chosen.folder:
+        raise click.UsageError("Name the lexicon once, with or without --lexicon.")
     print(replace(chosen, folder=named or chosen.folder).open().info())
 
 

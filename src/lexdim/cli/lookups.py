@@ -10,8 +10,8 @@ import numpy as np
 import polars as pl
 
 from lexdim.analysis.basis import Job
-from lexdim.analysis.columns import Column, Result, described, short_table
-from lexdim.analysis.request import answer
+from lexdim.analysis.columns import Column, Result, short_table
+from lexdim.analysis.request import Unscored, answer
 from lexdim.base.errors import LexdimError
 from lexdim.base.progress import progress_bar
 from lexdim.cli.output import first_rows, is_read_by_eye, show_table, write_table
@@ -30,7 +30,7 @@ class Lookup:
     job: Job
     input: Input
 
-    def run(self, path: Path | None, by: str | None) -> None:
+    def run(self, path: Path | None, by: str | None, unscored: Unscored) -> None:
         ending = path.suffix.lower() if path else None
         if ending == ".xlsx" and not by and self.result in _ONE_ROW_EACH:
             self._check_workbook()
@@ -43,12 +43,12 @@ class Lookup:
 
                 write_reading_view(self.job, self.result, batches, path)
                 return
-            first = next(parts := answer(self.job, self.result, batches, by))
+            first = next(parts := answer(self.job, self.result, batches, by, unscored))
             tables: Iterator[pl.DataFrame] = (part.table for part in chain([first], parts))
-            columns = described(self.result, first.names)
+            columns = first.columns(self.result)
             if not is_read_by_eye(path):
                 reader = self.job.reader if self.input.wanted is TEXTS else None
-                write_table(tables, path, self.job.basis, columns, reader)
+                write_table(tables, path, self.job.basis, columns, reader, first.codebook)
                 return
             rows = first_rows(tables)
         show_table(rows, self._preferred(rows, columns, by))
@@ -69,10 +69,10 @@ class Lookup:
     def _check_workbook(self) -> None:
         done = 0
         for batch in self.input.batches():
-            check_fits(pl.DataFrame({"row": np.arange(len(batch.entries))}), done)
+            check_fits(pl.DataFrame({"row": np.arange(batch.rows)}), done)
             check_fits(batch.beside, done)
             check_fits(batch.origin, done)
-            done += len(batch.entries)
+            done += batch.rows
 
     def explain(self) -> None:
         from lexdim.analysis.explain import explain

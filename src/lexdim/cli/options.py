@@ -34,6 +34,10 @@ def together(*decorators: Decorator) -> Decorator:
 
 
 column = option("--column", "NAME", "The table's column to read.")
+columns = option(
+    "--column", "NAME", "The table's column to read. For texts, it can be repeated.", multiple=True
+)
+header = option("--header", "ROW", "The header's row, from 1; or rows, as in 1-2; or none.")
 sheet = option("--sheet", "NAME", "The workbook's sheet to read.")
 encoding = option("--encoding", "NAME", "The input's encoding, such as cp1252.", default="utf-8")
 model = option("--model", "FILE", "A model from `train`.")
@@ -54,13 +58,18 @@ class Chosen:
     norms: str | None
     norms_scale: tuple[float, float] | None
     norms_column: str | None
+    norms_header: str | None
     encoding: str
     model: str | None
     encoder: str | None
 
     def open(self) -> lexdim.Lexicon:
         norms = self.norms and lexdim.read_norms(
-            self.norms, self.norms_scale, column=self.norms_column, encoding=self.encoding
+            self.norms,
+            self.norms_scale,
+            column=self.norms_column,
+            header=self.norms_header,
+            encoding=self.encoding,
         )
         return lexdim.load(
             self.folder,
@@ -86,11 +95,14 @@ def lexicon(command: Callable[..., Any]) -> Callable[..., Any]:
         nargs=2,
     )
     @option("--norms-column", "NAME", "The column of those ratings, if unclear.")
+    @option("--norms-header", "ROW", "The row of their header, or none, if unclear.")
     @encoding
     @wraps(command)
     def with_choice(**values: Any) -> None:
         if values.get("encoder") and values["reader"] != "large":
             raise click.UsageError("--encoder is for --reader large.")
+        if (values["norms_column"] or values["norms_header"]) and not values["norms"]:
+            raise click.UsageError("--norms-column and --norms-header are for a file of --norms.")
         command(
             chosen=Chosen(*(values.pop(field.name, None) for field in fields(Chosen))), **values
         )

@@ -13,7 +13,8 @@ from lexdim.base.errors import LexdimError, listing
 from lexdim.base.results import cell_text
 from lexdim.io.atomic import new_file, resolved
 from lexdim.io.files import Source
-from lexdim.io.tables.table import Notes
+from lexdim.io.tables.cells import plain
+from lexdim.io.tables.table import Codebook, Notes
 from lexdim.io.tables.writing import WRITERS, write_delimited
 
 TABLE_ENDINGS = (*WRITERS, ".html")
@@ -66,20 +67,24 @@ def write_table(
     basis: Basis,
     columns: dict[str, Column],
     reader: str | None = None,
+    codebook: Codebook | None = None,
 ) -> None:
-    if path is None:
-        write_delimited(batches, sys.stdout.buffer)
-        return
-    from lexdim.analysis.info import provenance
+    """`reader` is given for the results of texts."""
+    ending, facts = path.suffix.lower() if path else None, {}
+    if ending in (".html", ".xlsx", ".parquet", ".sav"):
+        from lexdim.analysis.info import provenance
 
-    ending = path.suffix.lower()
-    facts = provenance(basis, reader) if ending in (".html", ".xlsx", ".parquet") else {}
-    if ending == ".html":
+        facts = provenance(basis, reader)
+    cut = [name for name, column in columns.items() if reader and column.type == pl.String]
+    notes = Notes(facts, notes_on(columns), cut, codebook or Codebook())
+    if path is None:
+        write_delimited(batches, sys.stdout.buffer, notes)
+    elif ending == ".html":
         from lexdim.reports.pages import write_table_page
 
-        write_table_page(batches, path, Notes(facts, notes_on(columns)))
+        write_table_page(batches, path, notes)
     else:
-        WRITERS[ending](batches, path, Notes(facts, notes_on(columns)))
+        WRITERS[path.suffix.lower()](batches, path, notes)
 
 
 def first_rows(batches: Iterable[pl.DataFrame]) -> pl.DataFrame:
@@ -89,7 +94,7 @@ def first_rows(batches: Iterable[pl.DataFrame]) -> pl.DataFrame:
         parts.append(frame)
         if sum(map(len, parts)) > _ROWS_SHOWN:
             break
-    return pl.concat(parts).head(_ROWS_SHOWN + 1)
+    return plain(pl.concat(parts).head(_ROWS_SHOWN + 1))
 
 
 def show_table(frame: pl.DataFrame, preferred: Sequence[str]) -> None:
@@ -102,7 +107,7 @@ def show_table(frame: pl.DataFrame, preferred: Sequence[str]) -> None:
     room = console.width + 2
     shown: list[Iterable[Text]] = []
     for name in dict.fromkeys(name for name in preferred if name in frame.columns):
-        cells = [cell_text(value, 2)[:200] for value in frame[name].head(_ROWS_SHOWN)]
+        cells = [cell_text(value, 2)[:200] for value in frame[name].to_list()[:_ROWS_SHOWN]]
         heading = cell_text(name).replace("_", "\n")
         width = min(max(map(len, [*heading.split("\n"), *cells])), max(24, console.width - 70))
         if name == "context":

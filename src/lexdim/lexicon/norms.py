@@ -16,16 +16,17 @@ from lexdim.english.morphology import Mapping, look_up
 from lexdim.english.phrases import PhraseIndex
 from lexdim.english.words import WordIndex, Words
 from lexdim.io.files import Location, one_source
+from lexdim.io.tables.cells import as_text
 from lexdim.io.tables.columns import (
     WORDS,
     find_column,
-    is_number,
     named_column,
     numbers_in,
     strings_in,
 )
+from lexdim.io.tables.header import NOT_GIVEN, Header
 from lexdim.io.tables.layout import Wanted
-from lexdim.io.tables.reading import open_table
+from lexdim.io.tables.reading import check_sheet, open_table
 from lexdim.io.tables.table import Table
 
 Scale = tuple[float, float]
@@ -35,10 +36,11 @@ MODALITIES: Final = ("visual", "auditory", "haptic", "interoceptive", "gustatory
 
 _RATING_NAMES = (
     *("conc m", "concreteness", "concreteness m", "rating", "mean", "mean rating", "mean c"),
-    *("conc", "cnc", "cnc m", "score", "value"),
+    *("concreteness mean", "conc mean", "conc", "cnc", "cnc m", "score", "value"),
 )
-_NORMS = Wanted("norms", (*WORDS.names, *_RATING_NAMES), lambda cells: any(map(is_number, cells)))
-_NOT_RATED = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "."]
+_NORMS = Wanted(
+    "norms", (*WORDS.names, *_RATING_NAMES), WORDS.is_data, header_option="--norms-header"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,9 +140,12 @@ def read_norms(
     column: str | None = None,
     encoding: str = "utf-8",
     sheet: str | None = None,
+    header: Header = None,
 ) -> Norms:
     """Any table of words and ratings, or "glasgow" for the Glasgow norms."""
     if location == "glasgow" and not Path(location).exists():
+        if column or sheet or header is not None or tuple(scale or (1, 7)) != (1, 7):
+            raise LexdimError("The Glasgow norms run from 1 to 7, and take no column or header.")
         glasgow = published_ratings("Glasgow").select(
             "word", rating="Glasgow", source=pl.lit("glasgow")
         )
@@ -150,12 +155,13 @@ def read_norms(
         raise LexdimError(
             f"A scale runs from low to high, as in --norms-scale 1 7, not {low:g} {high:g}."
         )
-    table = open_table(one_source(location), _NORMS.named(column), encoding=encoding, sheet=sheet)
+    check_sheet(sheet, [source := one_source(location)])
+    table = open_table(source, _NORMS.named(column), encoding=encoding, sheet=sheet, header=header)
     word_column, rating_column = _columns(table, column)
     rows = table.whole()
     written, cells = strings_in(rows.frame[word_column]), strings_in(rows.frame[rating_column])
     words, ratings = fold_column(written.fill_null("")), numbers_in(cells)
-    is_unrated = cells.fill_null("").str.strip_chars().str.to_lowercase().is_in(_NOT_RATED)
+    is_unrated = cells.fill_null("").str.strip_chars().str.to_lowercase().is_in(NOT_GIVEN)
     table.require(rows, ratings.is_not_null() | is_unrated, "the rating {} is not a number", cells)
     table.require(rows, (words != "") | is_unrated, "the rating {} has no word", cells)
     table.require(
@@ -188,7 +194,7 @@ def read_norms(
 
 
 def _columns(table: Table, chosen: str | None) -> tuple[str, str]:
-    filled = {name: strings_in(table.sample[name]).drop_nulls() for name in table.columns}
+    filled = {column.name: as_text(column.alias("cells")).drop_nulls() for column in table.sample}
     numeric = [
         name for name, cells in filled.items() if numbers_in(cells).count() * 2 >= len(cells) > 0
     ]
@@ -196,6 +202,8 @@ def _columns(table: Table, chosen: str | None) -> tuple[str, str]:
         (n for n in table.columns if n not in numeric), None
     )
     ratings = named_column(table, chosen) if chosen else find_column(table, *_RATING_NAMES)
+    if not chosen and f"{ratings}_2" in table.columns:  # two columns of one name
+        ratings = None
     if ratings is None:
         others = [name for name in table.columns if name != words]
         ratings = next((names[0] for names in (numeric, others) if len(names) == 1), None)

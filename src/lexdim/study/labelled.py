@@ -10,9 +10,10 @@ from lexdim.base.errors import LexdimError, listing
 from lexdim.english.folding import fold_column
 from lexdim.io.files import Location, Source, find_sources, one_source
 from lexdim.io.tables.columns import PHRASES, find_column, named_column, pair_columns, strings_in
+from lexdim.io.tables.header import Header
 from lexdim.io.tables.layout import Wanted, plain_name
-from lexdim.io.tables.reading import open_table
-from lexdim.io.tables.table import Rows, Table
+from lexdim.io.tables.reading import check_sheet, open_table
+from lexdim.io.tables.table import Rows, Table, notify
 from lexdim.study.words_in_context import CONTEXT_NAMES, WORD_NAMES, words_in
 
 Labelled = Location | Iterable[Location] | pl.DataFrame
@@ -33,11 +34,15 @@ _LABEL_NAMES = (
 _JUDGE = re.compile(r"(judge|annotator|rater|coder|label|ann|j|a|r) ?(\d+|\b[a-z]+)$")
 _PAIRS = Wanted(
     "labelled pairs",
-    (*PHRASES.names, "noun", *WORD_NAMES, *CONTEXT_NAMES, *_LABEL_NAMES),
-    lambda cells: (
-        not any(plain_name(cell) in (*PHRASES.names, *_LABEL_NAMES) for cell in cells)
-        and (len(cells) > 1 or PHRASES.is_data(cells))
+    # In a table without a header, "metaphor" is a label.
+    (
+        *PHRASES.names,
+        "noun",
+        *WORD_NAMES,
+        *CONTEXT_NAMES,
+        *(n for n in _LABEL_NAMES if "metaphor" not in n),
     ),
+    lambda cells: PHRASES.is_data(cells[:1] if " " in cells[0] else cells[:2]),
 )
 
 
@@ -71,6 +76,7 @@ def read_labelled(
     label: str | None = None,
     encoding: str = "utf-8",
     sheet: str | None = None,
+    header: Header = None,
     takes_words: bool = True,
 ) -> pl.DataFrame:
     """Labelled pairs, or labelled words in their contexts.
@@ -80,8 +86,11 @@ def read_labelled(
     if isinstance(labelled, pl.DataFrame):
         return _from_table(Table.of("the table", labelled), label, None, takes_words)
     parts = []
-    for source in find_sources(labelled):
-        table = open_table(source, _PAIRS.named(label), encoding=encoding, sheet=sheet)
+    check_sheet(sheet, sources := find_sources(labelled))
+    for source in sources:
+        table = open_table(
+            source, _PAIRS.named(label), encoding=encoding, sheet=sheet, header=header
+        )
         parts.append(_from_table(table, label, source, takes_words))
     if len({"word" in part.columns for part in parts}) > 1:
         raise LexdimError("Some of these files hold pairs, and some words. Give one kind.")
@@ -98,13 +107,15 @@ def _from_table(
         labels = pl.DataFrame({"label": [_label_from_name(source)] * len(items)})
     else:
         columns = [named_column(table, label)] if label else _label_columns(table, others)
-        labels = pl.DataFrame([_tidy(rows.frame[column]) for column in columns])
+        labels = pl.DataFrame({str(at): _tidy(rows.frame[c]) for at, c in enumerate(columns)})
     first = pl.col(labels.columns[0])
     items = items.hstack(
         labels.select(label=pl.when(pl.all_horizontal(pl.all() == first)).then(first))
     )
     if context := find_column(table, "context"):
         items = items.with_columns(context=strings_in(rows.frame[context]))
+    if len(lines := rows.lines[items["label"].is_null().to_numpy()]):
+        notify(table.name, f"left out line {listing(lines)}, where no label is given or agreed")
     return items.drop_nulls("label")
 
 

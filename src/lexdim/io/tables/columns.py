@@ -7,36 +7,26 @@ import polars as pl
 
 from lexdim.base.errors import LexdimError, listing
 from lexdim.english.words import Words
+from lexdim.io.tables.cells import as_text
 from lexdim.io.tables.layout import Wanted, plain_name
 from lexdim.io.tables.table import Table
 
 
-def is_number(cell: str) -> bool:
-    return bool(re.fullmatch(r"[-+]?\d*[.,]?\d+", cell))
-
-
 def _are_texts(cells: list[str]) -> bool:
-    """A survey's header may be a whole question, so only a statement shows that there is none."""
-    return all(is_number(cell) or re.search(r"\w \w.*[.!]$", cell) for cell in cells)
+    """A survey's header may be a question, and one of several names may be two words."""
+    least = min(len(cells), 2)
+    return any(len(c.split(maxsplit=2)) > least and not c.endswith(("?", ":")) for c in cells)
 
 
 def _are_words(cells: list[str]) -> bool:
-    if len(cells) > 1:
-        return any(map(is_number, cells)) and not is_number(cells[0])
-    return not Words.written(pl.Series(cells[0].split())).is_unlisted().any()
+    return len(cells) == 1 and bool(re.fullmatch(r"[^\s\d_]+( [^\s\d_]+)?", cells[0]))
 
 
 def _are_pairs(cells: list[str]) -> bool:
-    if len(cells) != 2 or is_number(cells[1]):
-        return _are_words(cells)
-    is_header = {*map(plain_name, cells)} & {
-        *PHRASES.names,
-        *WORDS.names,
-        *TEXTS.names,
-        "id",
-        "modifier",
-    }
-    return not is_header and _are_words([" ".join(cells)])
+    phrase = " ".join(cells)
+    if not _are_words([phrase]) or plain_name(cells[0]) == "modifier":
+        return False
+    return not Words.written(pl.Series(phrase.split())).is_unlisted().any()
 
 
 TEXTS: Final = Wanted(
@@ -153,7 +143,7 @@ def pair_columns(table: Table) -> list[str]:
 def _could_hold(column: pl.Series, wanted: Wanted) -> bool:
     if column.dtype not in (pl.String, pl.Categorical, pl.Enum):
         return False
-    cells = column.head(1000).cast(pl.String).drop_nulls()
+    cells = column.alias("cells").head(1000).cast(pl.String).drop_nulls()
     # Texts mostly have three words or more, unlike names, labels and dates.
     pattern = {
         "texts": r"\p{L}.*\s.*\p{L}.*\s.*\p{L}",
@@ -166,7 +156,8 @@ def _could_hold(column: pl.Series, wanted: Wanted) -> bool:
 def strings_in(column: pl.Series) -> pl.Series:
     if column.dtype.is_nested() or column.dtype == pl.Binary:
         raise LexdimError(f"The column {column.name!r} holds {column.dtype}, not text.")
-    return (column.fill_nan(None) if column.dtype.is_float() else column).cast(pl.String)
+    cells = column.alias("cells")  # Polars takes a name such as "^a$" for a pattern
+    return as_text(cells.fill_nan(None) if cells.dtype.is_float() else cells)
 
 
 def numbers_in(column: pl.Series) -> pl.Series:

@@ -2,118 +2,207 @@
 
 import csv
 import re
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from typing import Any, Final
 
 import numpy as np
 import polars as pl
 
-from lexdim.base.errors import LexdimError
-from lexdim.io.files import Source
-from lexdim.io.tables.layout import SAMPLE_ROWS, Wanted, find_delimiter, find_header, unique_names
+from lexdim.base.errors import listing
+from lexdim.io.tables.header import SAMPLE_ROWS, Layout, Line, find_layout, top_lines
 from lexdim.io.tables.table import (
+    BATCH_CELLS,
     BATCH_CHARACTERS,
     BATCH_ROWS,
-    Advance,
-    OnFault,
+    Opening,
     Rows,
     Table,
     check_width,
-    default_names,
+    notify,
 )
 
 LONGEST_CELL: Final = 100_000_000  # characters
 
+_DELIMITERS = "\t;|,"  # on a tie the first wins, since a comma may be a decimal one
+_DECLARED = re.compile(r'"?sep=(.)"?\s*')  # Excel's hint
 
-def read_delimited(
-    source: Source, wanted: Wanted, encoding: str, advance: Advance, on_fault: OnFault
-) -> Table:
+
+@dataclass(frozen=True)
+class _Dialect:
+    opening: Opening
+    delimiter: str
+    is_declared: bool
+    quotes: bool = True
+
+    @contextmanager
+    def reader(self, *, strict: bool = False, metered: bool = False) -> Iterator[Any]:
+        source, advance = self.opening.source, self.opening.advance if metered else None
+        quoting: Any = csv.QUOTE_MINIMAL if self.quotes else csv.QUOTE_NONE
+        with source.open_text(self.opening.encoding, advance) as stream:
+            yield csv.reader(stream, delimiter=self.delimiter, quoting=quoting, strict=strict)
+
+    def top(self, rows: Iterable[list[str]]) -> list[Line]:
+        numbered = enumerate(_until_fault(rows), 1)
+        return top_lines(
+            (row for row in numbered if row[0] > self.is_declared), self.opening.header
+        )
+
+    def layout(self, lines: list[Line]) -> Layout:
+        opening = self.opening
+        return find_layout(opening.source.name, lines, opening.wanted, opening.header)
+
+
+def read_delimited(opening: Opening, delimiter: str | None = None) -> Table:
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
-    with source.open_text(encoding) as stream:
-        sample = [line[:100_000] for line in islice(stream, 2 * SAMPLE_ROWS)]
-    source.check_text("".join(sample), encoding)
-    declared = re.fullmatch(r'"?sep=(.)"?\s*', sample[0]) if sample else None  # Excel's hint
-    if declared:
-        sample[0] = "\n"
-    delimiter = declared[1] if declared else find_delimiter(sample, source.ending, wanted)
-    quoting = _quoting(sample, delimiter)
-    rows = list(islice(csv.reader(sample, delimiter=delimiter, quoting=quoting), SAMPLE_ROWS))
-    first, has_header = find_header(rows, wanted)
-    if not any(map(any, rows)):
-        raise LexdimError(f"{source.name} is empty.")
-    check_width(source.name, len(rows[first]))
-    names = unique_names(rows[first]) if has_header else default_names(len(rows[first]))
-    batches = _batches(
-        source, encoding, delimiter, quoting, first + has_header, names, advance, on_fault
-    )
-    return Table(source.name, batches, has_header=has_header)
+    dialect, name = _dialect(opening, delimiter), opening.source.name
+    with dialect.reader() as reader:
+        lines = dialect.top(reader)
+    layout = dialect.layout(lines)
+    width = max(len(line.row) for line in layout.header or [layout.first])
+    check_width(name, width)
+    layout.announce(name)
+    batches = _batches(dialect, layout, width, _used_columns(dialect, layout, lines, width))
+    return Table(name, batches, has_header=bool(layout.header))
 
 
-def _quoting(sample: list[str], delimiter: str) -> Any:
-    """Many tab-separated files quote nothing, and their quotation marks are part of the text."""
-    if delimiter == "\t":
+def _until_fault(rows: Iterable[list[str]]) -> Iterator[list[str]]:
+    """The last reading reports the fault, with its line."""
+    with suppress(csv.Error):
+        yield from rows
+
+
+def _dialect(opening: Opening, delimiter: str | None) -> _Dialect:
+    source, sample, size = opening.source, list[str](), 0
+    with source.open_text(opening.encoding) as stream:
+        while len(sample) < 2 * SAMPLE_ROWS and (line := stream.readline(BATCH_CHARACTERS - size)):
+            sample.append(line)
+            size += len(line)
+    source.check_text("".join(sample), opening.encoding)
+    if declared := _DECLARED.fullmatch(sample[0]) if sample else None:
+        delimiter = declared[1]
+    choices = [_Dialect(opening, choice, bool(declared)) for choice in delimiter or _DELIMITERS]
+    dialect = max(choices, key=lambda choice: _merit(choice, sample))
+    return replace(dialect, quotes=dialect.delimiter != "\t" or _has_sound_quotes(dialect))
+
+
+def _merit(dialect: _Dialect, sample: list[str]) -> tuple[bool, float, bool]:
+    """The best delimiter shows the wanted column, and gives the most rows the header's width.
+
+    Decimal commas make every row split evenly at commas too, but never the header.
+    """
+    opening, delimiter = dialect.opening, dialect.delimiter
+    is_usual = delimiter == ("\t" if opening.source.ending in (".tsv", ".tab") else ",")
+    # Unquoted first, since a stray quotation mark in a file with tabs would swallow the sample.
+    merits = [(False, 0.0, is_usual)]
+    for quoting in [csv.QUOTE_NONE] * (delimiter == "\t") + [csv.QUOTE_MINIMAL]:
+        lines = dialect.top(csv.reader(sample, delimiter=delimiter, quoting=quoting))  # type: ignore[arg-type]
+        check_width(opening.source.name, min((len(line.row) for line in lines), default=0))
+        with suppress(ValueError):  # the sample lacks the row that the user named, or any
+            layout = dialect.layout(lines)
+            widths = [len(line.row) for line in lines if line.number >= layout.first.number]
+            agreeing = widths.count(widths[0]) / len(widths) if widths[0] > 1 else 0
+            agreeing *= is_usual or agreeing >= 0.5
+            merits.append((layout.holds(opening.wanted), agreeing, is_usual and not agreeing))
+    return max(merits)
+
+
+def _has_sound_quotes(dialect: _Dialect) -> bool:
+    """Many tab-separated files quote nothing, and their quotation marks are part of the text.
+
+    The whole file decides, so that a row is read alike wherever it stands.
+    """
+    doubtful, line = [], 0
+    with dialect.reader(strict=True) as reader:
         try:
-            list(csv.reader(sample, delimiter=delimiter, strict=True))
-        except csv.Error as error:
-            if "unexpected end" not in str(error) or len(sample) < 2 * SAMPLE_ROWS:
-                return csv.QUOTE_NONE
-    return csv.QUOTE_MINIMAL
+            for row in reader:
+                start, line = line + 1, reader.line_num
+                if line > start and len(row) > 1 and _are_rows("\t".join(row), len(row)):
+                    if line > start + 1:
+                        return False
+                    doubtful.append(line)
+        except csv.Error:
+            return False
+    if doubtful:
+        notify(
+            dialect.opening.source.name,
+            f"line {listing(doubtful)} is read as the end of a quoted cell. If it is a row, save "
+            "the table as CSV or as a workbook",
+        )
+    return True
 
 
-def _batches(
-    source: Source,
-    encoding: str,
-    delimiter: str,
-    quoting: Any,
-    skipped: int,
-    names: list[str],
-    advance: Advance,
-    on_fault: OnFault,
-) -> Iterator[Rows]:
-    width = len(names)
-    with source.open_text(encoding, advance) as stream:
-        reader = csv.reader(stream, delimiter=delimiter, quoting=quoting, strict=True)
+def _are_rows(text: str, width: int) -> bool:
+    """Whether the lines between two quotation marks are each a row of the table."""
+    rows = [line.split("\t") for line in text.splitlines()]
+    return all(len(row) == width and row[0].strip() for row in rows)
+
+
+def _used_columns(dialect: _Dialect, layout: Layout, lines: list[Line], width: int) -> list[int]:
+    """All but those with no name and no cell, of which a spreadsheet may save thousands."""
+    seen = (line.cells for line in lines if line.number >= layout.first.number)
+    if unused := set(range(width)).difference(*seen):
+        first = min(unused)
+        with dialect.reader() as reader:
+            for number, row in enumerate(_until_fault(reader), 1):
+                if number >= layout.start and any(row[first:]):
+                    unused -= {at for at in unused if at < len(row) and row[at].strip()}
+    return [column for column in range(width) if column not in unused]
+
+
+def _batches(dialect: _Dialect, layout: Layout, width: int, used: list[int]) -> Iterator[Rows]:
+    names, on_fault, first = layout.names(used), dialect.opening.on_fault, layout.start
+    header = layout.first.row if layout.header and len(used) > 1 else None
+    most_rows, repeats = min(BATCH_ROWS, BATCH_CELLS // len(used)), []
+    with dialect.reader(strict=True, metered=True) as reader:
         cells: list[str] = []
         lines: list[int] = []
-        line = size = 0
+        number = line = size = 0
         while True:
             try:
                 for row in reader:
-                    start, line = line + 1, reader.line_num
-                    if skipped:
-                        skipped -= 1
-                        continue
+                    number, start, line = number + 1, line + 1, reader.line_num
                     text = "".join(row)
-                    if not text.strip() and (width > 1 or len(row) != 1):
+                    if number < first or (not text.strip() and (width > 1 or len(row) != 1)):
+                        continue
+                    if row == header:  # as in files that were joined end to end
+                        repeats.append(start)
                         continue
                     if len(row) != width:
-                        if (len(row) == 1 and width > 1) or "".join(row[width:]).strip():
-                            on_fault(start, _misfit(len(row), width, delimiter))
+                        if (len(row) == 1 and len(used) > 1) or "".join(row[width:]).strip():
+                            on_fault(start, _misfit(dialect, len(row), width))
                             continue
                         row = (row + [""] * width)[:width]
-                    cells += row
+                    cells += row if len(used) == width else [row[column] for column in used]
                     lines.append(start)
                     size += len(text)
-                    if len(lines) >= BATCH_ROWS or size > BATCH_CHARACTERS:
+                    if len(lines) >= most_rows or size > BATCH_CHARACTERS:
                         yield _rows(cells, lines, names)
                         cells, lines, size = [], [], 0
                 break
             except csv.Error as error:
-                on_fault(
-                    line + 1,
-                    f"a quoted cell is not closed properly ({error}); double any quote inside it",
-                )
+                if (number := number + 1) >= layout.first.number:
+                    on_fault(line + 1, _misquoted(error))
                 line = reader.line_num
-        yield _rows(cells, lines, names)
+    if repeats:
+        notify(dialect.opening.source.name, f"skipped the header again on line {listing(repeats)}")
+    yield _rows(cells, lines, names)
 
 
-def _misfit(cells: int, width: int, delimiter: str) -> str:
+def _misquoted(error: csv.Error) -> str:
+    if "field limit" in str(error):
+        return f"a cell is over {LONGEST_CELL:,} characters, the limit, or its quote is not closed"
+    return f"a quoted cell is not closed properly ({error}); double any quote inside it"
+
+
+def _misfit(dialect: _Dialect, cells: int, width: int) -> str:
     if cells < width:
-        return f"this row has no {delimiter!r} to part its {width} columns"
+        return f"this row has no {dialect.delimiter!r} to part its {width} columns"
     return (
         f"this row has {cells} cells, not {width}; put quotes around any cell that holds a "
-        f"{delimiter!r}"
+        f"{dialect.delimiter!r}, or name the header's row with "
+        f"{dialect.opening.wanted.header_option}"
     )
 
 

@@ -5,16 +5,23 @@ from typing import Final
 from lexdim.base.errors import LexdimError
 from lexdim.io.files import Source
 from lexdim.io.tables.delimited import read_delimited
+from lexdim.io.tables.header import Header
 from lexdim.io.tables.layout import Wanted
-from lexdim.io.tables.table import Advance, OnFault, Table
-from lexdim.io.tables.typed import read_json_lines, read_parquet, read_workbook
+from lexdim.io.tables.parquet import read_parquet
+from lexdim.io.tables.records import read_json
+from lexdim.io.tables.sheets import read_workbook
+from lexdim.io.tables.statistical import read_statistical
+from lexdim.io.tables.table import Advance, OnFault, Opening, Table
 
 KINDS: Final = {
     **dict.fromkeys((".csv", ".tsv", ".tab"), "csv"),
     **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), "xlsx"),
-    **dict.fromkeys((".jsonl", ".ndjson"), "jsonl"),
+    **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
     ".parquet": "parquet",
+    ".dta": "dta",
+    **dict.fromkeys((".sav", ".zsav"), "sav"),
 }
+FORMATS: Final = (*dict.fromkeys(KINDS.values()), "tsv", "json")
 
 
 def open_table(
@@ -24,6 +31,7 @@ def open_table(
     kind: str | None = None,
     encoding: str = "utf-8",
     sheet: str | None = None,
+    header: Header = None,
     advance: Advance = lambda _: None,
     on_fault: OnFault | None = None,
 ) -> Table:
@@ -32,12 +40,25 @@ def open_table(
     def fail(line: int, cause: str) -> None:
         raise LexdimError(f"{source.name}, line {line}: {cause}.")
 
-    match kind or KINDS.get(source.ending):
+    opening = Opening(source, wanted, encoding, sheet, header, advance, on_fault or fail)
+    kind = kind or KINDS.get(source.ending, "csv")
+    if header is not None and kind not in ("csv", "tsv", "xlsx"):
+        raise LexdimError(
+            f"{source.name} names its columns, so it takes no {wanted.header_option}."
+        )
+    match kind:
         case "xlsx":
-            return read_workbook(source, wanted, sheet, advance)
+            return read_workbook(opening)
         case "parquet":
-            return read_parquet(source, advance)
-        case "jsonl":
-            return read_json_lines(source, encoding, advance, on_fault or fail)
+            return read_parquet(opening)
+        case "jsonl" | "json":
+            return read_json(opening)
+        case "dta" | "sav":
+            return read_statistical(opening, kind)
         case _:
-            return read_delimited(source, wanted, encoding, advance, on_fault or fail)
+            return read_delimited(opening, "\t" if kind == "tsv" else None)
+
+
+def check_sheet(sheet: str | None, sources: list[Source], kind: str | None = None) -> None:
+    if sheet and "xlsx" not in (kind or KINDS.get(source.ending) for source in sources):
+        raise LexdimError("--sheet chooses a sheet of a workbook, and the input has no workbook.")

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, Final
@@ -10,12 +10,20 @@ from typing import Any, Final
 import polars as pl
 
 from lexdim.base.errors import LexdimError
+from lexdim.io.tables.cells import MIXED, as_text, text_of, values_in
+from lexdim.io.tables.sheets import ABOUT_SHEET
 from lexdim.io.tables.table import MOST_COLUMNS, Notes
-from lexdim.io.tables.typed import ABOUT_SHEET
 
 MOST_ROWS: Final = 1_048_575  # below the header
 LONGEST_CELL: Final = 32_767
 _DIGITS = 15  # Excel keeps no more, so a longer id is written as text
+
+
+class _AllDigits(float):
+    """XlsxWriter would round to 16 digits, and some floats need 17."""
+
+    def __format__(self, _: str) -> str:
+        return repr(float(self))
 
 
 def check_fits(frame: pl.DataFrame, rows_before: int) -> None:
@@ -25,10 +33,11 @@ def check_fits(frame: pl.DataFrame, rows_before: int) -> None:
             f"A workbook holds {MOST_ROWS:,} rows and {MOST_COLUMNS:,} columns, and this is more. "
             f"{advice}"
         )
-    for column in frame.select(pl.selectors.string()):
+    for column in (c for c in frame if not (c.dtype.is_numeric() or c.dtype.is_temporal())):
+        texts = as_text(column).alias("cells")
         # Excel counts an emoji as two characters.
-        for row in (column.str.len_bytes() > LONGEST_CELL).arg_true():
-            if len(column[row].encode("utf-16-le")) > 2 * LONGEST_CELL:
+        for row in (texts.str.len_bytes() > LONGEST_CELL).arg_true():
+            if len(texts[row].encode("utf-16-le")) > 2 * LONGEST_CELL:
                 raise LexdimError(
                     f"Row {rows_before + row + 1:,} of {column.name!r} is over the "
                     f"{LONGEST_CELL:,} characters that a workbook's cell holds. {advice}"
@@ -45,7 +54,12 @@ def write_workbook(batches: Iterable[pl.DataFrame], path: Path, notes: Notes) ->
             book.add_worksheet(ABOUT_SHEET),
             book.add_format({"bold": True}),
         )
-        patterns = {datetime: "yyyy-mm-dd hh:mm:ss", date: "yyyy-mm-dd", time: "hh:mm:ss"}
+        patterns = {
+            datetime: "yyyy-mm-dd hh:mm:ss",
+            date: "yyyy-mm-dd",
+            time: "hh:mm:ss",
+            timedelta: "[h]:mm:ss",
+        }
         formats = {
             kind: book.add_format({"num_format": pattern}) for kind, pattern in patterns.items()
         }
@@ -56,7 +70,8 @@ def write_workbook(batches: Iterable[pl.DataFrame], path: Path, notes: Notes) ->
             for column, name in enumerate(frame.columns if not done else ()):
                 sheet.set_column(column, column, min(max(len(name) + 2, 12), 40))
                 _write_text(sheet, 0, column, name, bold)
-            for row, values in enumerate(frame.iter_rows(), done + 1):
+            cells = (values_in(c) if c.dtype == MIXED else c.to_list() for c in frame)
+            for row, values in enumerate(zip(*cells, strict=True), done + 1):
                 for column, value in enumerate(values):
                     if value is not None:
                         _write_cell(sheet, row, column, value, formats)
@@ -78,9 +93,9 @@ def _write_text(sheet: Any, row: int, column: int, text: str, style: Any = None)
 def _write_cell(sheet: Any, row: int, column: int, value: Any, formats: dict[Any, Any]) -> None:
     if isinstance(value, bool):
         sheet.write_boolean(row, column, value)
-    elif (isinstance(value, float) and math.isfinite(value)) or (
-        isinstance(value, int | Decimal) and len(str(value)) <= _DIGITS
-    ):
+    elif isinstance(value, float) and math.isfinite(value):
+        sheet.write_number(row, column, _AllDigits(value))
+    elif isinstance(value, int | Decimal) and len(str(value)) <= _DIGITS:
         sheet.write_number(row, column, value)
     elif (
         type(value) in formats
@@ -89,4 +104,4 @@ def _write_cell(sheet: Any, row: int, column: int, value: Any, formats: dict[Any
     ):
         sheet.write_datetime(row, column, value, formats[type(value)])
     else:
-        _write_text(sheet, row, column, str(value))
+        _write_text(sheet, row, column, text_of(value))

@@ -2,69 +2,80 @@
 
 import json
 from collections.abc import Callable, Iterable
-from functools import partial
 from pathlib import Path
 from typing import IO, Final
 
 import polars as pl
 
+from lexdim.io.tables.cells import AS_JSON, MIXED, as_text, column_of
+from lexdim.io.tables.parquet import write_parquet
+from lexdim.io.tables.statistical import write_statistical
 from lexdim.io.tables.table import Notes
 from lexdim.io.tables.workbooks import write_workbook
 
 Writer = Callable[[Iterable[pl.DataFrame], Path, Notes], None]
 
+_FORMULA = r"^(\s*[-+=@])"
+_NUMBER = r"^[-+][\d.,]*$"
+
 
 def flat(frame: pl.DataFrame) -> pl.DataFrame:
     """Lists and records as JSON, and other types that a cell cannot hold as text."""
-    as_json = partial(json.dumps, ensure_ascii=False, default=str)
     return frame.with_columns(
-        pl.Series(
-            column.name, [None if v is None else write(v) for v in column.to_list()], pl.String
-        )
+        as_text(column)
         for column in frame
-        if (
-            write := as_json
-            if column.dtype.is_nested()
-            else str
-            if column.dtype in (pl.Binary, pl.Duration)
-            else None
-        )
+        if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Duration, pl.Time)
     )
 
 
 def write_delimited(
-    batches: Iterable[pl.DataFrame], stream: IO[bytes], separator: str = ","
+    batches: Iterable[pl.DataFrame], stream: IO[bytes], notes: Notes, separator: str = ","
 ) -> None:
     for number, frame in enumerate(batches):
-        stream.write(
-            flat(frame).write_csv(include_header=number == 0, separator=separator).encode()
-        )
+        inert = (_inert(frame[name]) for name in notes.cut_from_texts if name in frame.columns)
+        cells = flat(frame.with_columns(inert))
+        stream.write(cells.write_csv(include_header=number == 0, separator=separator).encode())
 
 
-def _delimited(batches: Iterable[pl.DataFrame], path: Path, _: Notes) -> None:
+def _inert(column: pl.Series) -> pl.Series:
+    """With an apostrophe before what a spreadsheet would run as a formula."""
+    cells = column.alias("cells")
+    if not cells.str.contains(_FORMULA).any():
+        return column
+    is_number = cells.str.contains(_NUMBER).fill_null(False)
+    return cells.zip_with(is_number, cells.str.replace(_FORMULA, "'${1}")).alias(column.name)
+
+
+def _delimited(batches: Iterable[pl.DataFrame], path: Path, notes: Notes) -> None:
     with path.open("wb") as stream:
-        write_delimited(batches, stream, "\t" if path.suffix.lower() == ".tsv" else ",")
+        write_delimited(batches, stream, notes, "\t" if path.suffix.lower() == ".tsv" else ",")
 
 
 def _json_lines(batches: Iterable[pl.DataFrame], path: Path, _: Notes) -> None:
     with path.open("wb") as stream:
         for frame in batches:
-            frame.write_ndjson(stream)
+            if not any(map(_is_beyond_polars, frame.dtypes)):
+                frame.write_ndjson(stream)
+                continue
+            for members in zip(*map(_json_members, frame), strict=True):
+                stream.write(f"{{{','.join(members)}}}\n".encode())
 
 
-def _parquet(batches: Iterable[pl.DataFrame], path: Path, notes: Notes) -> None:
-    # Polars cannot append to a Parquet file, so the batches wait beside it.
-    parts = []
-    for number, frame in enumerate(batches):
-        parts.append(path.with_name(f"{number}.part"))
-        frame.write_ipc(parts[-1], compression="lz4")
-    pl.scan_ipc(parts, glob=False).sink_parquet(
-        path, metadata={"lexdim": json.dumps(notes.provenance, ensure_ascii=False)}
-    )
+def _is_beyond_polars(dtype: pl.DataType) -> bool:
+    return dtype == MIXED or "Binary" in str(dtype)
 
 
-def _workbook(batches: Iterable[pl.DataFrame], path: Path, notes: Notes) -> None:
-    write_workbook(map(flat, batches), path, notes)
+def _json_members(column: pl.Series) -> list[str]:
+    """Each cell as `"name":value`."""
+    cells, key = column.alias("_"), json.dumps(column.name, ensure_ascii=False)
+    if not _is_beyond_polars(column.dtype):
+        lines = cells.to_frame().write_ndjson().split("\n")[:-1]
+        return [key + line.removeprefix('{"_"')[:-1] for line in lines]
+    cells = cells if column.dtype == MIXED else column_of(cells.to_list(), {"bytes"})
+    return [
+        f"{key}:{text if kind in AS_JSON else json.dumps(text, ensure_ascii=False)}"
+        for text, kind in cells.struct.unnest().iter_rows()
+    ]
 
 
 # Each writes to a path in a scratch folder of its own.
@@ -72,6 +83,8 @@ WRITERS: Final[dict[str, Writer]] = {
     ".csv": _delimited,
     ".tsv": _delimited,
     ".jsonl": _json_lines,
-    ".parquet": _parquet,
-    ".xlsx": _workbook,
+    ".parquet": write_parquet,
+    ".xlsx": write_workbook,
+    ".dta": write_statistical,
+    ".sav": write_statistical,
 }
