@@ -16,7 +16,7 @@ from treebank import write
 
 import lexdim
 from lexdim.io import source
-from lexdim.io.tables import records, table
+from lexdim.io.tables import delimited, records, table
 from lexdim.io.tables.writing import WRITERS
 
 CAR, MOOD = "A red car drove by.", "A dark mood hung there."
@@ -238,6 +238,8 @@ def test_an_archive_that_is_cut_short_or_endless(command, monkeypatch):
     assert command("score", "cut.xlsx.gz").fails_with("cut short")
     monkeypatch.setattr(table, "LARGEST_HELD", 1000)
     assert command("score", "a.xlsx.gz", "-o", "out.csv").fails_with("limit")
+    monkeypatch.setattr(delimited, "_MOST_DELIMITERS", 100)
+    assert command("score", write("a.csv", "text\n" + "," * 200)).fails_with("limit")
     monkeypatch.setattr(source, "LONGEST_LINE", 1000)
     assert command("score", write("a.csv.gz", "text\n" + "a" * 2000)).fails_with("limit")
     assert "out.csv" not in os.listdir()

@@ -6,7 +6,6 @@ from typing import Final
 import polars as pl
 
 from lexdim.base.errors import LexdimError, listing
-from lexdim.english.words import Words
 from lexdim.io.tables.cells import as_text
 from lexdim.io.tables.layout import Wanted, plain_name
 from lexdim.io.tables.table import Table
@@ -19,14 +18,11 @@ def _are_texts(cells: list[str]) -> bool:
 
 
 def _are_words(cells: list[str]) -> bool:
-    return len(cells) == 1 and bool(re.fullmatch(r"[^\s\d_]+( [^\s\d_]+)?", cells[0]))
+    return len(cells) == 1 and bool(re.fullmatch(r"[^\s\d_]+(\s+[^\s\d_]+)?", cells[0]))
 
 
 def _are_pairs(cells: list[str]) -> bool:
-    phrase = " ".join(cells)
-    if not _are_words([phrase]) or plain_name(cells[0]) == "modifier":
-        return False
-    return not Words.written(pl.Series(phrase.split())).is_unlisted().any()
+    return _are_words([" ".join(cells)]) and plain_name(cells[0]) != "modifier"
 
 
 TEXTS: Final = Wanted(

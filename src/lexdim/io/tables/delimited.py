@@ -10,7 +10,7 @@ from typing import Any, Final
 import numpy as np
 import polars as pl
 
-from lexdim.base.errors import listing
+from lexdim.base.errors import LexdimError, listing
 from lexdim.io.tables.header import SAMPLE_ROWS, Layout, Line, find_layout, top_lines
 from lexdim.io.tables.table import (
     BATCH_CELLS,
@@ -25,6 +25,7 @@ from lexdim.io.tables.table import (
 
 LONGEST_CELL: Final = 100_000_000  # characters
 
+_MOST_DELIMITERS = 10_000_000  # on one line, those inside quotes too
 _DELIMITERS = "\t;|,"  # on a tie the first wins, since a comma may be a decimal one
 _DECLARED = re.compile(r'"?sep=(.)"?\s*')  # Excel's hint
 
@@ -41,7 +42,18 @@ class _Dialect:
         source, advance = self.opening.source, self.opening.advance if metered else None
         quoting: Any = csv.QUOTE_MINIMAL if self.quotes else csv.QUOTE_NONE
         with source.open_text(self.opening.encoding, advance) as stream:
-            yield csv.reader(stream, delimiter=self.delimiter, quoting=quoting, strict=strict)
+            lines = self._bounded(stream)
+            yield csv.reader(lines, delimiter=self.delimiter, quoting=quoting, strict=strict)
+
+    def _bounded(self, lines: Iterable[str]) -> Iterator[str]:
+        """A line's cells take far more memory than the line."""
+        for line in lines:
+            if len(line) > _MOST_DELIMITERS and line.count(self.delimiter) > _MOST_DELIMITERS:
+                raise LexdimError(
+                    f"{self.opening.source.name} has a line with over {_MOST_DELIMITERS:,} of "
+                    f"{self.delimiter!r}, which is the limit."
+                )
+            yield line
 
     def top(self, rows: Iterable[list[str]]) -> list[Line]:
         numbered = enumerate(_until_fault(rows), 1)
