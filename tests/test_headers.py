@@ -106,7 +106,12 @@ def test_a_survey_export_has_only_its_respondents(command, ending, rows):
 @both_kinds
 @pytest.mark.parametrize(
     "second",
-    [["", "years", ""], ["number", "years", "free text"], ["", "", "Open-Ended Response"]],
+    [
+        ["", "years", ""],
+        ["", "-", ""],
+        ["number", "years", "free text"],
+        ["", "", "Open-Ended Response"],
+    ],
 )
 def test_a_row_of_units_is_no_data(command, ending, second):
     name = save(ending, [["id", "age", "text"], second, ["1", "30", CAR], ["2", "41", MOOD]])

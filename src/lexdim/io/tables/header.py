@@ -295,7 +295,8 @@ def _rest_of_header(
         )
         is_plain = echoes or len(heads) > 2 or (heads and is_short)
         is_only_units = len(heads) == len(texts) < len(first.cells)
-        if _SURVEY_MONKEY in texts or (is_plain and (signs > 1 or is_only_units)):
+        is_blank = len(first.cells) > 1 and not "".join(texts).strip("-–—")  # no unit, or a rule
+        if _SURVEY_MONKEY in texts or is_blank or (is_plain and (signs > 1 or is_only_units)):
             continue
         is_question = len(texts) > 1 and any(text.endswith("?") for text in texts)
         is_named = wanted.named(None).is_in(texts) and len(first.cells) > 1
