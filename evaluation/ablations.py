@@ -67,7 +67,8 @@ def phrase_concreteness() -> Iterator[Figure]:
 
 
 def nonliteral_alone() -> Iterator[Figure]:
-    for name, groups in (_PAIR_GROUPS | {"model-labelled pairs": ("model-labelled",)}).items():
+    model_labelled = {"model-labelled pairs": ("written", "drawn", "relational")}
+    for name, groups in (_PAIR_GROUPS | model_labelled).items():
         yield from cross_validated.nonliteral_accuracy(f"without {name}", groups)
 
 

@@ -8,16 +8,19 @@ from textblob import TextBlob
 
 import lexdim
 from evaluation.figures import SHIPPED, Figure, accuracy, pearson
-from lexdim.lexicon.rates import FEATURES
-from lexdim.models.modification import CLASSES, combine
+from lexdim.base.arrays import likeliest
+from lexdim.models.modification import CLASSES, probabilities
+from lexdim.models.nonliteral import THRESHOLD_ALONE
 from lexdim.study import PairFeatures
 from lexdim.study.classifying import held_out_probabilities
 from training import judgements
-from training.models import modification, nonliteral, subjectivity
+from training.models import labels, modification, nonliteral, subjectivity
+from training.models.networks import attested_pairs, features_of
 from training.models.nonliteral import DEV_FOLDS, FOLDS
 
 SUBJECTIVITY = "Subjectivity, r"
-MODIFICATION = "Modification type, accuracy"
+MODIFICATION = "Modification type of model-labelled pairs, accuracy"
+RELATIONAL = "Relational adjectives' pairs, share not flagged"
 LISTS = {
     "gutierrez": "Non-literal phrase, Gutiérrez, accuracy",
     "tsvetkov": "Non-literal phrase, Tsvetkov, accuracy",
@@ -33,15 +36,15 @@ def _folds(fold: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
 
 
 def subjectivity_r(method: str, leave_out: tuple[str, ...] = ()) -> Figure:
-    adjectives, ratings = subjectivity.rated_adjectives()
+    rated = subjectivity.rated_adjectives()
     groups = {
         name: x for name, x in subjectivity.rated_groups()[0].items() if name not in leave_out
     }
-    predicted = np.zeros(len(ratings))
-    for train, test in _folds(judgements.fold_of(adjectives.series())):
-        process = subjectivity.fit({name: x[train] for name, x in groups.items()}, ratings[train])
+    predicted = np.zeros(len(rated))
+    for train, test in _folds(judgements.fold_of(rated["lemma"])):
+        process = subjectivity.fit({name: x[train] for name, x in groups.items()}, rated[train])
         predicted[test] = process.predict({name: x[test] for name, x in groups.items()})
-    return pearson(SUBJECTIVITY, method, predicted.clip(0, 1), ratings)
+    return pearson(SUBJECTIVITY, method, predicted.clip(0, 1), rated["rating"])
 
 
 def adjective_subjectivity() -> Iterator[Figure]:
@@ -66,12 +69,25 @@ def _on_test_adjectives(
 
 
 def nonliteral_accuracy(method: str, leave_out: tuple[str, ...] = ()) -> Iterator[Figure]:
-    found = nonliteral.held_out_alone(leave_out, TEST_FOLDS if leave_out else range(FOLDS))
     for name, task in LISTS.items():
         table = nonliteral.lists()[name]
-        yield _on_test_adjectives(
-            task, method, table, (found[name] >= 0.5) == table["label"].to_numpy()
-        )
+        yield _on_test_adjectives(task, method, table, _is_right(table, leave_out))
+
+
+def _is_right(
+    table: pl.DataFrame, leave_out: tuple[str, ...] = (), folds: range = TEST_FOLDS
+) -> np.ndarray:
+    is_flagged = nonliteral.held_out_alone(table, leave_out, folds) >= THRESHOLD_ALONE
+    return is_flagged == table["label"].to_numpy()
+
+
+def relational_adjectives() -> Iterator[Figure]:
+    """Every attested pair, whatever its noun, counts as literal."""
+    adjectives = labels.adjectives().filter(kind="relational")
+    pairs = attested_pairs().join(adjectives, "adjective", "semi", maintain_order="left")
+    table = nonliteral.with_folds(pairs.with_columns(label=False))
+    table = table.filter(features_of(table).is_known)
+    yield _on_test_adjectives(RELATIONAL, SHIPPED, table, _is_right(table))
 
 
 def nonliteral_alone() -> Iterator[Figure]:
@@ -89,69 +105,42 @@ def nonliteral_alone() -> Iterator[Figure]:
             task, "the paper's model", table, by_paper.argmax(axis=1) == truth
         )
         others = tuple(source for source in nonliteral.SHARES_ALONE if source != name)
-        by_itself = nonliteral.held_out_alone(others, TEST_FOLDS)[name]
         yield _on_test_adjectives(
-            task, "trained on this list alone (not shipped)", table, (by_itself >= 0.5) == truth
+            task, "trained on this list alone (not shipped)", table, _is_right(table, others)
         )
-        is_right = (nonliteral.held_out_alone((), range(FOLDS))[name] >= 0.5) == truth
         yield accuracy(
             task,
             "all adjectives, with those that chose settings",
-            is_right,
+            _is_right(table, (), range(FOLDS)),
             table["lemma"].to_numpy(),
         )
 
 
-def _adjective_classes(table: pl.DataFrame, leave_out: tuple[str, ...] = ()) -> np.ndarray:
-    """Each row's probabilities, from a model that never saw its adjective."""
-    known, probabilities = modification.labelled_words(), np.zeros((len(table), len(CLASSES)))
-    for number in range(FOLDS):
-        test = np.flatnonzero((table["fold"] == number) & (table["row"] >= 0))
-        probabilities[test] = modification.predict(
-            known.filter(pl.col("fold") != number), table["row"].to_numpy()[test], leave_out
-        )
-    return probabilities
-
-
-def modification_accuracy(method: str, leave_out: tuple[str, ...] = ()) -> Figure:
-    table = modification.rnpc_words()
-    predicted = np.array(CLASSES)[_adjective_classes(table, leave_out).argmax(axis=1)]
-    return _on_test_adjectives(MODIFICATION, method, table, predicted == table["label"].to_numpy())
+def modification_accuracy(
+    method: str, leave_out: tuple[str, ...] = (), folds: range = TEST_FOLDS
+) -> Figure:
+    """The column's whole recipe, refitted without each fold's adjectives."""
+    table = nonliteral.lists()["written"].filter(pl.col("fold").is_in(folds))
+    features, chance = features_of(table), nonliteral.held_out_alone(table, (), folds)
+    pairs, words = modification.calibration_pairs(), modification.labelled_words()
+    rows = np.union1d(features.adjective_rows, features_of(pairs).adjective_rows)
+    kinds = np.zeros((len(modification.shipped_rows()), len(modification.KINDS)))
+    found = np.zeros((len(table), len(CLASSES)))
+    for fold in folds:
+        is_other = pl.col("fold") != fold
+        kinds[rows] = modification.kinds_at(rows, words.filter(is_other), leave_out)
+        weights = modification.fit_weights(pairs.filter(is_other), kinds)
+        own = probabilities(kinds[features.adjective_rows], weights, features, chance)
+        np.copyto(found, own, where=table["fold"].to_numpy()[:, None] == fold)
+    is_right = likeliest(CLASSES, found)[0].eq_missing(table["modification"])
+    return accuracy(MODIFICATION, method, is_right, table["lemma"].to_numpy())
 
 
 def modification_type() -> Iterator[Figure]:
-    table = modification.rnpc_words()
-    classes = np.array([CLASSES.index(label) for label in table["label"]])
-    by_paper = held_out_probabilities(
-        lexdim.words(table["lemma"]).select(FEATURES).to_numpy(),
-        classes,
-        _folds(table["fold"].to_numpy()),
-    )
     yield modification_accuracy(SHIPPED)
-    yield _on_test_adjectives(
-        MODIFICATION, "majority", table, classes == np.bincount(classes).argmax()
-    )
-    yield _on_test_adjectives(
-        MODIFICATION, "the paper's six features", table, by_paper.argmax(axis=1) == classes
-    )
-
-    pairs, chance = (
-        modification.labelled_pairs(),
-        nonliteral.held_out_alone((), range(FOLDS))["model-labelled"],
-    )
-    of_adjective, is_dev = _adjective_classes(pairs), pairs["fold"].is_in(DEV_FOLDS).to_numpy()
-    of_pair = combine(
-        of_adjective,
-        np.nan_to_num(chance),
-        modification.fit_line(pairs.filter(is_dev), chance[is_dev]),
-    )
-    for method, probabilities in ((SHIPPED, of_pair), ("the adjective alone", of_adjective)):
-        is_right = (
-            np.array(CLASSES)[probabilities.argmax(axis=1)] == pairs["modification"].to_numpy()
-        )
-        yield _on_test_adjectives(
-            "Modification type of model-labelled pairs, accuracy", method, pairs, is_right
-        )
+    table = nonliteral.lists()["written"]
+    is_commonest = table["modification"] == table["modification"].mode()[0]
+    yield _on_test_adjectives(MODIFICATION, "majority", table, is_commonest.to_numpy())
 
 
-TASKS = (adjective_subjectivity, nonliteral_alone, modification_type)
+TASKS = (adjective_subjectivity, nonliteral_alone, relational_adjectives, modification_type)

@@ -16,9 +16,13 @@ from lexdim.models.pair_inputs import PairInputs
 from training import judgements
 from training.folders import MODELS
 from training.judgements import TEST_FOLD
+from training.models import labels
+from training.models.networks import attested_pairs
 
 WORD_CONCRETENESS = "Word concreteness, r"
 PHRASE_CONCRETENESS = "Phrase concreteness, r"
+MODIFICATION = "Modification type of attested pairs, accuracy"
+RNPC = "Modification type, agreement with RNPC"
 ORDER = "Order, accuracy"
 
 
@@ -69,6 +73,32 @@ def phrase_concreteness() -> Iterator[Figure]:
     yield pearson(PHRASE_CONCRETENESS, "the noun's rating", features.ratings[:, 1], test["rating"])
 
 
+def modification_type() -> Iterator[Figure]:
+    test = labels.drawn_pairs().filter(part="test")
+    found, truth = lexdim.pairs(test.select("adjective", "noun").rows()), test["modification"]
+    yield accuracy(MODIFICATION, SHIPPED, found["modification"].eq_missing(truth))
+    yield accuracy(MODIFICATION, "majority", truth == truth.mode()[0])
+
+
+def modification_against_rnpc() -> Iterator[Figure]:
+    """RNPC classes adjectives, so each gets the commonest class of its attested pairs."""
+    listed = judgements.rnpc().with_columns(adjective=pl.col("word").str.strip_chars("-"))
+    pairs = attested_pairs().join(listed, "adjective", "semi").select("adjective", "noun")
+    usual = (
+        lexdim.pairs(pairs.rows())
+        .group_by("adjective")
+        .agg(pl.col("modification").drop_nulls().mode().sort().first())
+    )
+    table = listed.join(usual, "adjective", maintain_order="left").drop_nulls()
+    is_right = table["modification"] == table["label"]
+    yield accuracy(RNPC, SHIPPED, is_right)
+    yield accuracy(RNPC, "majority", table["label"] == table["label"].mode()[0])
+    is_relational = table["adjective"].is_in(
+        set(labels.adjectives().filter(kind="relational")["adjective"])
+    )
+    yield accuracy(RNPC, "adjectives that are not relational", is_right.filter(~is_relational))
+
+
 def order_accuracy(
     method: str, earliness, *, attested: bool = False, task: str = ORDER, triples=None
 ) -> Figure:
@@ -106,5 +136,7 @@ def adjective_order() -> Iterator[Figure]:
 TASKS = (
     word_concreteness,
     phrase_concreteness,
+    modification_type,
+    modification_against_rnpc,
     adjective_order,
 )

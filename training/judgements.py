@@ -31,8 +31,13 @@ def fold_of(keys: pl.Series, folds: int = 10) -> np.ndarray:
 
 
 def futrell() -> pl.DataFrame:
-    return pl.read_csv(_path("futrell-adjective-subjectivity.csv")).select(
-        word="predicate", rating="response"
+    """Each mean `rating`, and its `noise`: the variance that its few raters leave it."""
+    trials = pl.read_csv(_path("futrell-subjectivity-trials.csv"))
+    spread = trials.group_by("predicate").agg(variance=pl.col("response").var())
+    return (
+        pl.read_csv(_path("futrell-adjective-subjectivity.csv"))
+        .join(spread, "predicate", maintain_order="left")
+        .select(word="predicate", rating="response", noise=pl.col("variance") / pl.col("N"))
     )
 
 
@@ -190,22 +195,6 @@ def pang_lee() -> pl.DataFrame:
             ).with_columns(label=name == "quote")
             for name in ("quote", "plot")
         )
-
-
-def model_labelled() -> pl.DataFrame:
-    """Pairs whose `label` (non-literal or not) and `modification` a language model gave."""
-    kinds = {"I": "intersective", "S": "subsective", "P": "privative", "M": "subsective"}
-    rows = []
-    for line in (
-        (Path(__file__).parent / "models" / "model-labelled-pairs.txt").read_text().splitlines()
-    ):
-        adjective, *items = line.split()
-        for item in items if adjective != "#" else ():
-            if item in kinds:
-                code = item
-            else:
-                rows.append((adjective, item, code == "M", kinds[code]))
-    return pl.DataFrame(rows, ["adjective", "noun", "label", "modification"], orient="row")
 
 
 def moh_x() -> pl.DataFrame:

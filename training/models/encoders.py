@@ -6,52 +6,28 @@ from functools import cache
 import numpy as np
 import polars as pl
 
-from lexdim.english import language
-from lexdim.english.morphology import convert
-from lexdim.english.words import Words, form_property, listed_forms
-from training.corpus import form_counts, training_files
-from training.folders import SHIPPED, source, work_file
+from lexdim.models.fitted import SHIPPED_MODELS
+from training.folders import source, work_file
 
 ENCODERS = {
     "mpnet": ("sentence-transformers/all-mpnet-base-v2", "{}"),
     "e5": ("intfloat/e5-base-v2", "{}"),
 }
-_PLAIN_WORD = r"[a-z]{2,}(-[a-z]+)*"
 
 
 @cache
 def vocabulary() -> pl.DataFrame:
-    """The uninflected words that get estimates, chosen with no regard to what has been rated.
+    """The shipped words, in their order, so that every table fitted to them lines up.
 
     The rated words that are not among them are added for training, with `is_shipped` false.
     """
     rated_file = source("labelled/Concreteness_ratings_Brysbaert_et_al_BRM.txt")
-    path = work_file(
-        "vocabulary.parquet", __file__, SHIPPED / "english", rated_file, *training_files()
-    )
+    words_file = SHIPPED_MODELS / "words.parquet"
+    path = work_file("vocabulary.parquet", __file__, words_file, rated_file)
     if not path.exists():
         from training.english.inflection import Dictionary
 
-        known = Dictionary().words
-        in_wordnet = set().union(*known.values())
-        is_inflected = np.any(
-            [form_property(name)[:-1] != 0 for name in ("noun", "verb", "adjective")], axis=0
-        )
-        is_participle = pl.col("form").str.contains("(ing|ed)$") & (pl.col("count") >= 10)
-        listed = (
-            listed_forms()
-            .words.to_frame()
-            .with_columns(is_inflected=is_inflected, foreignness=np.load(language.FILE).max(axis=1))
-            .join(form_counts(), "form", "left")
-            .filter(~pl.col("is_inflected") | is_participle, pl.col("foreignness") < 10)
-            .filter(pl.col("capitalized").fill_null(0) * 2 <= pl.col("count").fill_null(0))
-        )
-        plain = [
-            word
-            for word in sorted({*listed["form"], *in_wordnet})
-            if re.fullmatch(_PLAIN_WORD, word)
-        ]
-        shipped = set(convert(Words.of(pl.Series(plain)), "spelling").strings())
+        known, shipped = Dictionary().words, set(pl.read_parquet(words_file)["word"])
         rated = (
             pl.read_csv(
                 rated_file,

@@ -1,7 +1,7 @@
 """Fit `modification`: `python -m training.models.modification`.
 
-RNPC gives each adjective's class. Model-labelled pairs give only the two numbers by which a
-pair's `nonliteral` turns intersective into subsective.
+The labelled adjectives give every word its probability of each of KINDS. The labelled pairs of the
+corpus turn those into a pair's class, so that privatives are as rare as they are there.
 """
 
 from functools import cache
@@ -13,17 +13,17 @@ from sklearn.linear_model import LogisticRegression
 from lexdim.english.words import Words
 from lexdim.lexicon.evidence import default_evidence
 from lexdim.models.fitted import SHIPPED_MODELS
-from lexdim.models.modification import CLASSES
+from lexdim.models.modification import CLASSES, KIND_STEPS, pair_terms
 from lexdim.models.shrinkage import adjective_features
-from training import judgements
-from training.models import nonliteral
+from training.models import labels, nonliteral
 from training.models.encoders import vocabulary
+from training.models.networks import features_of
 from training.models.subjectivity import vocabulary_rows, word_groups
-from training.models.vectors import save_values
 
+KINDS = ("absolute", "relative", "relational", "privative", "imitating", "modal")
 WEIGHTS = {"spacy": 1.0, "mpnet": 1.0, "e5": 1.0, "pairs": 0.7, "feeling": 0.2, "rates": 0.3}
 WIDTH = 0.2
-REGULARIZATION = 0.05
+REGULARIZATION = 0.1
 
 
 @cache
@@ -35,23 +35,18 @@ def _groups() -> dict[str, np.ndarray]:
     }
 
 
-def _with_rows(table: pl.DataFrame) -> pl.DataFrame:
-    """Each lemma's `row` in the vocabulary, or -1."""
-    return table.with_columns(row=vocabulary_rows(Words.of(table["lemma"])))
-
-
-def rnpc_words() -> pl.DataFrame:
-    table = judgements.rnpc().with_columns(adjective=pl.col("word").str.strip_chars("-"))
-    return _with_rows(nonliteral.with_folds(table))
-
-
-def labelled_pairs() -> pl.DataFrame:
-    return _with_rows(nonliteral.lists()["model-labelled"])
+@cache
+def labelled_words() -> pl.DataFrame:
+    """With each adjective's `fold`, and its `row` in the vocabulary."""
+    table = nonliteral.with_folds(labels.adjectives())
+    rows = vocabulary_rows(Words.of(table["adjective"]))
+    return table.with_columns(row=rows).filter(pl.col("row") >= 0)
 
 
 @cache
-def labelled_words() -> pl.DataFrame:
-    return rnpc_words().filter(pl.col("row") >= 0)
+def shipped_rows() -> np.ndarray:
+    """The vocabulary's row for each row of the word table."""
+    return np.flatnonzero(vocabulary()["is_shipped"])
 
 
 def _kernel(rows: np.ndarray, others: np.ndarray, leave_out: tuple[str, ...]) -> np.ndarray:
@@ -59,43 +54,55 @@ def _kernel(rows: np.ndarray, others: np.ndarray, leave_out: tuple[str, ...]) ->
         np.hstack([WEIGHTS[name] * x[at] for name, x in _groups().items() if name not in leave_out])
         for at in (rows, others)
     )
+    a, b = a.astype(np.float32), b.astype(np.float32)
     return np.exp(-WIDTH * ((a**2).sum(axis=1)[:, None] + (b**2).sum(axis=1) - 2 * a @ b.T))
 
 
-def predict(train: pl.DataFrame, rows: np.ndarray, leave_out: tuple[str, ...] = ()) -> np.ndarray:
-    """Kernel ridge regression on the classes, made probabilities on its leave-one-out scores."""
-    known = train["row"].to_numpy()
-    classes = np.array([CLASSES.index(label) for label in train["label"]])
-    targets = np.eye(len(CLASSES))[classes] - 1 / len(CLASSES)
+def kinds_at(rows: np.ndarray, train: pl.DataFrame, leave_out: tuple[str, ...] = ()) -> np.ndarray:
+    """For rows of the word table. A labelled word keeps its label.
+
+    The rest get kernel ridge regression, made probabilities on its leave-one-out scores.
+    """
+    known, rows = train["row"].to_numpy(), shipped_rows()[rows]
+    kinds = np.array([KINDS.index(kind) for kind in train["kind"]])
+    labelled = np.eye(len(KINDS), dtype=np.float32)[kinds]
+    targets = labelled - labelled.mean(axis=0)
     inverse = np.linalg.inv(_kernel(known, known, leave_out) + REGULARIZATION * np.eye(len(known)))
     dual = inverse @ targets
-    calibration = LogisticRegression(C=10).fit(targets - dual / np.diag(inverse)[:, None], classes)
+    calibration = LogisticRegression(C=10, max_iter=500)
+    calibration.fit(targets - dual / np.diag(inverse)[:, None], kinds)
     parts = np.array_split(rows, len(rows) // 5000 + 1)
-    return np.vstack(
+    found = np.vstack(
         [calibration.predict_proba(_kernel(part, known, leave_out) @ dual) for part in parts]
     )
+    position = np.full(len(vocabulary()), -1)
+    position[known] = np.arange(len(known))
+    return np.where(position[rows, None] >= 0, labelled[position[rows]], found)
 
 
-def fit_line(pairs: pl.DataFrame, chance: np.ndarray) -> np.ndarray:
-    """From the pairs of adjectives that have intersective uses."""
-    is_used = pairs.select(
-        (pl.col("modification") == "intersective").any().over("adjective")
-        & (pl.col("modification") != "privative")
-    )
-    is_used = is_used.to_series().to_numpy() & ~np.isnan(chance)
-    log_odds = np.log((chance + 1e-4) / (1 - chance + 1e-4))[is_used, None]
-    line = LogisticRegression().fit(
-        log_odds, (pairs["modification"] == "subsective").to_numpy()[is_used]
-    )
-    return np.array([line.intercept_[0], line.coef_[0, 0]])
+def calibration_pairs() -> pl.DataFrame:
+    """With the `nonliteral` that each would have if its adjective were new."""
+    pairs = labels.for_training(nonliteral.lists()["drawn"])
+    return pairs.with_columns(nonliteral=nonliteral.held_out_alone(pairs)).drop_nans("nonliteral")
+
+
+def fit_weights(pairs: pl.DataFrame, kinds: np.ndarray) -> np.ndarray:
+    """`kinds` has a row for each row of the word table."""
+    features = features_of(pairs)
+    of_adjective = kinds[features.adjective_rows][features.pairs.adjective]
+    terms = pair_terms(features, pairs["nonliteral"].to_numpy())
+    products = (of_adjective[:, :, None] * terms[:, None]).reshape(len(pairs), -1)
+    classes = [CLASSES.index(name) for name in pairs["modification"]]
+    model = LogisticRegression(C=10, fit_intercept=False, max_iter=500).fit(products, classes)
+    return model.coef_.T.reshape(len(KINDS), -1, len(CLASSES))
 
 
 def main() -> None:
-    probabilities = predict(labelled_words(), np.arange(len(vocabulary())))
-    for name, column in zip(CLASSES, probabilities.T, strict=True):
-        save_values(name, column.round(2))
-    line = fit_line(labelled_pairs(), nonliteral.held_out_alone()["model-labelled"])
-    np.savez(SHIPPED_MODELS / "modification.npz", line=line)
+    steps = np.rint(KIND_STEPS * kinds_at(np.arange(len(shipped_rows())), labelled_words()))
+    weights = fit_weights(calibration_pairs(), steps / KIND_STEPS)
+    np.savez_compressed(
+        SHIPPED_MODELS / "modification.npz", kinds=steps.astype(np.uint8), weights=weights
+    )
 
 
 if __name__ == "__main__":

@@ -56,6 +56,16 @@ class Examples:
         return Examples(*(getattr(self, field.name)[rows] for field in fields(self)))
 
 
+def attested_pairs() -> pl.DataFrame:
+    """The default lexicon's pairs, as `adjective`, `noun` and `count`."""
+    pairs = default_evidence().pairs
+    adjectives, nouns = (
+        pairs.adjectives.words.gather(pairs.adjective),
+        pairs.nouns.words.gather(pairs.noun),
+    )
+    return pl.DataFrame({"adjective": adjectives, "noun": nouns, "count": pairs.count})
+
+
 def features_of(table: pl.DataFrame) -> PairInputs:
     return PairInputs.of(MODELS.table, default_evidence(), written_pairs(table)[0])
 

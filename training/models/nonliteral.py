@@ -3,7 +3,7 @@
 Settings were chosen on the adjectives of DEV_FOLDS.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 import polars as pl
@@ -12,15 +12,17 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from lexdim.english.morphology import lemmas
 from lexdim.english.words import Words
 from lexdim.models.nonliteral import probability, without
+from lexdim.models.pair_network import PairNetwork
 from training import judgements
-from training.models.networks import Examples, Settings, features_of, save, train
-from training.reader.usual import pairs_in_context
+from training.folders import SEED
+from training.models import labels
+from training.models.networks import Examples, Settings, attested_pairs, features_of, save, train
 
 FOLDS, DEV_FOLDS = 12, range(4)
-ALONE = Settings(members=6, hidden=32, steps=700, decay=0.5, noise=0.9)
+ALONE = Settings(members=6, hidden=32, steps=1200, decay=0.5, noise=0.9)
 # Each source's share of the training examples.
-SHARES_ALONE = {"tsvetkov": 1.0, "gutierrez": 1.0, "model-labelled": 1.0, "abstract": 1.0}
-_SURELY_LITERAL, _ABSTRACT = 0.05, 3.5  # a probability, and a concreteness
+SHARES_ALONE = {"tsvetkov": 1.5, "gutierrez": 1.0, "written": 1.0, "drawn": 0.5, "relational": 1.5}
+_PAIRS_OF_EACH = 40  # relational adjective
 
 
 @cache
@@ -29,7 +31,9 @@ def lists() -> dict[str, pl.DataFrame]:
     tables = {
         "tsvetkov": judgements.tsvetkov(),
         "gutierrez": judgements.gutierrez(),
-        "model-labelled": judgements.model_labelled(),
+        "written": labels.written_pairs(),
+        "drawn": labels.drawn_pairs(),
+        "relational": _relational_pairs(),
     }
     return {name: with_folds(table) for name, table in tables.items()}
 
@@ -39,29 +43,43 @@ def with_folds(table: pl.DataFrame) -> pl.DataFrame:
     return table.with_columns(lemma=plain, fold=judgements.fold_of(plain, FOLDS))
 
 
-@cache
-def _abstract_literal_pairs() -> pl.DataFrame:
-    """Corpus pairs with an abstract noun, of adjectives that the reader seldom doubts.
+def _plain_adjectives() -> pl.DataFrame:
+    """The relational adjectives that no written pair shows to be figurative."""
+    relational = labels.adjectives().filter(kind="relational")
+    return relational.join(labels.written_pairs().filter("label"), "adjective", "anti")
 
-    The lists have few such pairs, and Tsvetkov's count a metaphorical noun too (economic
-    meltdown), from which a model learns to flag whatever is economic.
+
+def _relational_pairs() -> pl.DataFrame:
+    """Literal pairs, many with an abstract noun, of which the published lists have few."""
+    pairs = attested_pairs().join(_plain_adjectives(), "adjective", "semi")
+    shuffled = pairs.sort("adjective", "noun").sample(fraction=1, shuffle=True, seed=SEED)
+    some = shuffled.group_by("adjective", maintain_order=True).head(_PAIRS_OF_EACH)
+    return some.select("adjective", "noun", label=False)
+
+
+def _balanced(is_nonliteral: pl.Series, share: float) -> np.ndarray:
+    return share / 2 / np.where(is_nonliteral, is_nonliteral.sum(), (~is_nonliteral).sum())
+
+
+def _teaching(table: pl.DataFrame) -> pl.DataFrame:
+    """Without the pairs whose metaphor must be in the noun, as in Tsvetkov's "economic meltdown".
+
+    From those a model learns to flag whatever is economic.
     """
-    is_plain = (pl.col("nonliteral").quantile(0.9) < _SURELY_LITERAL).over("adjective")
-    pairs = pairs_in_context().filter(is_plain, pl.col("concreteness") < _ABSTRACT)
-    return with_folds(pairs.select("adjective", "noun", label=False))
+    is_in_noun = pl.col("label") & pl.col("lemma").is_in(set(_plain_adjectives()["adjective"]))
+    return labels.for_training(table).filter(~is_in_noun)
 
 
-def _balanced(labels: pl.Series, share: float) -> np.ndarray:
-    return np.where(labels, 1 / max(labels.sum(), 1), 1 / (~labels).sum()) * share / 2
+def _evidence(leave_out: tuple[str, ...]) -> list[str]:
+    return [kind for kind in leave_out if kind not in SHARES_ALONE]
 
 
+@lru_cache(maxsize=1)
 def _examples_alone(leave_out: tuple[str, ...]) -> tuple[Examples, np.ndarray]:
-    sources = lists() | {"abstract": _abstract_literal_pairs()}
-    tables = {name: table for name, table in sources.items() if name not in leave_out}
-    kinds = [kind for kind in leave_out if kind not in SHARES_ALONE]
+    tables = {name: _teaching(table) for name, table in lists().items() if name not in leave_out}
     parts = [
         Examples.of(
-            without(features_of(table), *kinds),
+            without(features_of(table), *_evidence(leave_out)),
             None,
             table["label"],
             _balanced(table["label"], SHARES_ALONE[name]),
@@ -72,25 +90,23 @@ def _examples_alone(leave_out: tuple[str, ...]) -> tuple[Examples, np.ndarray]:
 
 
 @cache
+def _network_without(fold: int, leave_out: tuple[str, ...]) -> PairNetwork:
+    examples, folds = _examples_alone(leave_out)
+    return train(examples[folds != fold], binary_cross_entropy_with_logits, ALONE)
+
+
 def held_out_alone(
-    leave_out: tuple[str, ...] = (), folds: range = range(FOLDS), settings: Settings = ALONE
-) -> dict[str, np.ndarray]:
-    """Each list's probabilities, from networks that saw the pair's adjective in no source.
+    table: pl.DataFrame, leave_out: tuple[str, ...] = (), folds: range = range(FOLDS)
+) -> np.ndarray:
+    """The probabilities of pairs in these folds, by networks that never saw their adjectives.
 
     `leave_out` names sources, or kinds of evidence, to do without.
     """
-    examples, fold = _examples_alone(leave_out)
-    kinds = [kind for kind in leave_out if kind not in SHARES_ALONE]
-    features = {name: without(features_of(table), *kinds) for name, table in lists().items()}
-    found = {name: np.full(len(table), np.nan) for name, table in lists().items()}
-    for held_out in folds:
-        network = train(examples[fold != held_out], binary_cross_entropy_with_logits, settings)
-        for name, table in lists().items():
-            np.copyto(
-                found[name],
-                probability(network.score(features[name])),
-                where=table["fold"].to_numpy() == held_out,
-            )
+    features = without(features_of(table), *_evidence(leave_out))
+    found = np.full(len(table), np.nan)
+    for fold in folds:
+        scores = _network_without(fold, leave_out).score(features)
+        np.copyto(found, probability(scores), where=table["fold"].to_numpy() == fold)
     return found
 
 

@@ -2,6 +2,9 @@
 
 A Gaussian process adds up one kernel for each group of features. Their weights maximize the
 likelihood of the training words alone, so a cross-validation around `fit` is a nested one.
+
+Each rating is as noisy as its raters' spread and number make it. So a rated word's value lies
+between its rating and the estimate made without it, weighted by the precision of each.
 """
 
 from dataclasses import dataclass
@@ -18,15 +21,17 @@ from lexdim.lexicon.evidence import default_evidence
 from lexdim.models.fitted import SHIPPED_MODELS
 from lexdim.models.shrinkage import adjective_features
 from training import judgements
+from training.folders import MODELS
 from training.models.encoders import vocabulary
 from training.models.vectors import centred_vectors, principal_components, save_values
 
 VECTORS = ("spacy", "mpnet", "e5", "pairs")
 
 
-def rated_adjectives() -> tuple[Words, np.ndarray]:
+def rated_adjectives() -> pl.DataFrame:
+    """Each rating and its noise, with the `lemma`, which two ratings can share."""
     rated = judgements.futrell()
-    return lemmas(Words.written(rated["word"]), "adjective"), rated["rating"].to_numpy()
+    return rated.with_columns(lemma=lemmas(Words.written(rated["word"]), "adjective").series())
 
 
 def vocabulary_rows(words: Words) -> np.ndarray:
@@ -73,6 +78,7 @@ class Process:
     weights: np.ndarray
     dual: np.ndarray
     mean: float
+    own: np.ndarray  # for each rating, what it says of its word that no feature explains
 
     def predict(self, groups: dict[str, np.ndarray]) -> np.ndarray:
         kernels = _kernels(groups, self.groups)
@@ -81,13 +87,15 @@ class Process:
         )
 
 
-def fit(groups: dict[str, np.ndarray], ratings: np.ndarray) -> Process:
-    kernels = np.array([*_kernels(groups, groups), np.eye(len(ratings))])
+def fit(groups: dict[str, np.ndarray], rated: pl.DataFrame) -> Process:
+    ratings, lemma = rated["rating"].to_numpy(), rated["lemma"].to_numpy()
+    kernels = np.array([*_kernels(groups, groups), lemma[:, None] == lemma])
+    noise = np.diag(rated["noise"].to_numpy())
     centred = ratings - ratings.mean()
     start = np.full(len(kernels), np.log(centred.var() / len(kernels)))
 
     def cost(logs: np.ndarray) -> tuple[float, np.ndarray]:
-        covariance = np.tensordot(np.exp(logs), kernels, 1)
+        covariance = np.tensordot(np.exp(logs), kernels, 1) + noise
         inverse = np.linalg.inv(covariance)
         dual = inverse @ centred
         slope = np.exp(logs) * np.tensordot(kernels, inverse - np.outer(dual, dual), 2)
@@ -97,13 +105,13 @@ def fit(groups: dict[str, np.ndarray], ratings: np.ndarray) -> Process:
         ), slope + 2 * prior
 
     weights = np.exp(minimize(cost, start, jac=True, method="L-BFGS-B", options={"maxiter": 30}).x)
-    dual = np.linalg.solve(np.tensordot(weights, kernels, 1), centred)
-    return Process(groups, weights[:-1], dual, ratings.mean())
+    dual = np.linalg.solve(np.tensordot(weights, kernels, 1) + noise, centred)
+    return Process(groups, weights[:-1], dual, ratings.mean(), weights[-1] * dual)
 
 
 def rated_groups() -> tuple[dict[str, np.ndarray], np.ndarray, np.ndarray]:
     """The rated adjectives' features, and the mean and spread that their rates were scaled by."""
-    adjectives = rated_adjectives()[0]
+    adjectives = Words.of(rated_adjectives()["lemma"])
     rates, rows = adjective_features(default_evidence(), adjectives), vocabulary_rows(adjectives)
     mean, spread = rates.mean(axis=0), 3 * rates.std(axis=0)
     groups = {
@@ -114,7 +122,8 @@ def rated_groups() -> tuple[dict[str, np.ndarray], np.ndarray, np.ndarray]:
 
 def main() -> None:
     groups, mean, spread = rated_groups()
-    process = fit(groups, rated_adjectives()[1])
+    rated = rated_adjectives()
+    process = fit(groups, rated)
     slopes = process.weights[0] * (process.dual @ groups["rates"]) / spread
     terms = []
     for rows in np.array_split(np.arange(len(vocabulary())), 20):
@@ -122,9 +131,15 @@ def main() -> None:
         terms.append(
             process.predict({"rates": np.zeros((len(rows), len(mean)))} | part) - process.mean
         )
-    save_values("subjectivity", np.concatenate(terms))
+    terms, words = np.concatenate(terms), Words.of(rated["lemma"])
+    rows, shipped_rows = vocabulary_rows(words), MODELS.table.index.rows(words)
+    np.add.at(terms, rows[rows >= 0], process.own[rows >= 0])
+    save_values("subjectivity", terms)
     np.savez(
-        SHIPPED_MODELS / "subjectivity.npz", slopes=slopes, intercept=process.mean - slopes @ mean
+        SHIPPED_MODELS / "subjectivity.npz",
+        slopes=slopes,
+        intercept=process.mean - slopes @ mean,
+        rated_rows=np.unique(shipped_rows[shipped_rows >= 0]).astype(np.int32),
     )
 
 

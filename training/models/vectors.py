@@ -1,9 +1,8 @@
-"""The word table and its small vectors: `python -m training.models.vectors`."""
+"""The word table's small vectors: `python -m training.models.vectors`."""
 
 from functools import cache
 
 import numpy as np
-import polars as pl
 from scipy.sparse import coo_array
 from sklearn.utils.extmath import randomized_svd
 
@@ -88,7 +87,6 @@ def principal_components(matrix: np.ndarray, count: int) -> np.ndarray:
 def main() -> None:
     import torch
 
-    SHIPPED_MODELS.mkdir(exist_ok=True)
     words = vocabulary()
     is_shipped = words["is_shipped"].to_numpy()
     joined = np.hstack([share * centred_vectors(name) for name, share in SHARES.items()])
@@ -107,9 +105,6 @@ def main() -> None:
     stored = np.rint(vectors[own] * VECTOR_STEPS).clip(-127, 127).astype(np.int8)
     np.save(SHIPPED_MODELS / "vectors.npy", np.vstack([stored, np.zeros((1, DIMENSIONS), np.int8)]))
     np.save(SHIPPED_MODELS / "vector-rows.npy", rows)
-    words.filter(pl.col("is_shipped")).select("word").write_parquet(
-        SHIPPED_MODELS / "words.parquet", compression_level=19
-    )
     save_values("in-wordnet-as-adjective", words["is_adjective"].to_numpy())
 
 

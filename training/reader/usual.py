@@ -7,8 +7,6 @@ import polars as pl
 
 import lexdim
 from lexdim.models.fitted import SHIPPED_MODELS
-from training.corpus import training_files
-from training.folders import SHIPPED, whole_or_not, work_file
 from training.reader.distil import pool_paragraphs
 
 FEWEST_USES = 8
@@ -19,19 +17,6 @@ def _tables(result: str, paragraphs: list[str] | None = None) -> Iterator[pl.Dat
     texts = paragraphs or list(chain.from_iterable(pool_paragraphs().values()))
     batches = (texts[start : start + _BATCH] for start in range(0, len(texts), _BATCH))
     return lexdim.load().read_batches(result, batches)
-
-
-def pairs_in_context() -> pl.DataFrame:
-    """The corpus's pairs, each with its `uses`, their mean `nonliteral`, and the noun's rating."""
-    inputs = __file__, SHIPPED_MODELS / "fast-reader", SHIPPED / "annotator", *training_files()
-    if not (path := work_file("pairs-in-context.parquet", *inputs)).exists():
-        keys, means = ["adjective", "noun"], ["nonliteral", "concreteness"]
-        found = pl.concat(table.select(*keys, *means) for table in _tables("find")).drop_nulls()
-        with whole_or_not(path) as part:
-            found.group_by(keys).agg(pl.col(means).mean(), uses=pl.len()).sort(keys).write_parquet(
-                part
-            )
-    return pl.read_parquet(path)
 
 
 def usual_uses(paragraphs: list[str] | None = None) -> pl.DataFrame:

@@ -10,26 +10,31 @@ from lexdim.models.fitted import Models
 from lexdim.models.pair_inputs import PairInputs
 
 CLASSES: Final = ("intersective", "subsective", "privative")
+KIND_STEPS: Final = 50  # to a stored probability of 1
 
 
-def combine(of_adjective: Floats, nonliteral: Floats, line: Floats) -> Floats:
-    """An adjective that is not meant literally does not hold of the thing itself: dark humour.
+def pair_terms(features: PairInputs, nonliteral: Floats) -> Floats:
+    """What moves a pair from its adjective's usual class: dark humour, false tooth."""
+    concreteness = np.nan_to_num(features.ratings[:, 1] - 3.4)
+    return np.column_stack([np.ones(len(nonliteral)), nonliteral, concreteness])
 
-    So the pair's `nonliteral` moves a share of the adjective's intersective to subsective.
+
+def probabilities(
+    kinds: Floats, weights: Floats, features: PairInputs, nonliteral: Floats
+) -> Floats:
+    """A logistic regression, with a weight for each kind of adjective, pair term and class.
+
+    `kinds` holds, for each different adjective, the probability of each kind.
     """
-    share = 1 / (
-        1 + np.exp(-line[0] - line[1] * np.log((nonliteral + 1e-4) / (1 - nonliteral + 1e-4)))
-    )
-    return of_adjective + (of_adjective[:, 0] * share)[:, None] * [-1, 1, 0]
+    # Unlike a matrix product, these sums do not depend on the rest of the batch.
+    of_adjective = (kinds[:, :, None, None] * weights).sum(axis=1)[features.pairs.adjective]
+    odds = np.exp((of_adjective * pair_terms(features, nonliteral)[:, :, None]).sum(axis=1))
+    return odds / odds.sum(axis=1, keepdims=True)
 
 
 def classify(models: Models, features: PairInputs, nonliteral: Floats) -> tuple[pl.Series, Floats]:
-    """Each pair's class, and its probability."""
-    of_adjective = np.column_stack(
-        [models.table.values(name)[features.adjective_rows] for name in CLASSES]
-    )
-    probabilities = combine(
-        of_adjective[features.pairs.adjective], nonliteral, models.weights("modification")["line"]
-    )
-    kind, highest = likeliest(CLASSES, probabilities)
+    """Each pair's class, and its probability. Both are unknown where `nonliteral` is."""
+    model = models.weights("modification")
+    kinds = model["kinds"][features.adjective_rows] / KIND_STEPS
+    kind, highest = likeliest(CLASSES, probabilities(kinds, model["weights"], features, nonliteral))
     return kind, highest.round(3)

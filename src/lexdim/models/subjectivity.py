@@ -3,8 +3,9 @@
 from typing import Final
 
 import numpy as np
+import polars as pl
 
-from lexdim.base.arrays import MISSING, Floats
+from lexdim.base.arrays import MISSING, Floats, column_at
 from lexdim.english.morphology import are_quantifiers
 from lexdim.english.words import Words
 from lexdim.lexicon.evidence import Evidence, default_evidence
@@ -38,3 +39,13 @@ def subjectivity(
             is_listed = table.values("in-wordnet-as-adjective")[table.index.rows(adjectives)] > 0
             is_known |= is_listed & (profile["adjective"] >= _LEAST_LISTED_SHARE * profile["noun"])
     return np.where(is_known & ~are_quantifiers(adjectives), value.clip(0, 1).round(3), np.nan)
+
+
+def subjectivity_source(models: Models, adjectives: Words, values: Floats) -> pl.Series:
+    """Whether each of the `values` that `subjectivity` gave is blended with a rating."""
+    is_rated = np.isin(
+        models.table.index.rows(adjectives), models.weights("subjectivity")["rated_rows"]
+    )
+    return column_at(
+        pl.Series(["estimated", "blended"]), np.where(np.isnan(values), MISSING, is_rated)
+    )
