@@ -244,7 +244,7 @@ def test_a_million_of_one_thing(unit):
 
 
 def test_a_million_words_that_are_not_english_are_counted_and_get_no_scores():
-    row = lexdim.score("@a." * 1_000_000 + "\n\nShe opened the red door.").row(0, named=True)
+    row = lexdim.score("#a." * 1_000_000 + "\n\nShe opened the red door.").row(0, named=True)
     assert (row["words"], row["pairs"]) == (1_000_005, None)
 
 
@@ -276,7 +276,7 @@ def test_other_languages():
 
 @pytest.mark.parametrize("word", ["xqzzv", "asdfgh", "zzkrtly", "qqq-zzz", "😀"])
 def test_unknown_words(word):
-    assert set(lexdim.words(word).row(0)[1:]) == {None}
+    assert set(lexdim.words(word).drop("word", "letters").row(0)) == {None}
     assert (
         lexdim.pairs((word, "door"))
         .select("count", "nonliteral", "modification", "subjectivity")

@@ -1,6 +1,11 @@
-"""Write `english/forms.parquet`: `python -m training.english.forms`."""
+"""Write `english/forms.parquet`: `python -m training.english.forms [--same-forms]`.
+
+With `--same-forms` only the conversions change, so every table that goes by the ids still fits.
+"""
 
 import re
+import sys
+from collections.abc import Iterable
 
 import numpy as np
 import polars as pl
@@ -78,11 +83,14 @@ def _foreignness(forms: list[str]) -> np.ndarray:
     return (5 * np.round(ratios.clip(-20, language.ONE_WORD) / 5)).astype(np.int8, order="C")
 
 
-def _write(analyses: dict[str, dict[str, str]]) -> None:
-    forms = sorted(analyses)
+def _write(analyses: dict[str, dict[str, str]], listed: Iterable[str]) -> None:
+    forms = sorted(listed)
     row = {form: index for index, form in enumerate(forms)}
     steps = {
-        name: pl.Series([row[analyses[form][name]] - row[form] for form in forms], dtype=pl.Int32)
+        name: pl.Series(
+            [row.get(analyses[form][name], at) - at for at, form in enumerate(forms)],
+            dtype=pl.Int32,
+        )
         for name in MAPPINGS
     }
     pl.DataFrame(
@@ -95,10 +103,11 @@ def _write(analyses: dict[str, dict[str, str]]) -> None:
     words.form_property.cache_clear()
 
 
-def main() -> None:
+def main(*, same_forms: bool) -> None:
     dictionary = Dictionary()
-    analyses = _analyse(_chosen_forms(dictionary), dictionary)
-    _write(analyses)
+    forms = set(words.listed_forms().words) if same_forms else _chosen_forms(dictionary)
+    analyses = _analyse(forms, dictionary)
+    _write(analyses, forms if same_forms else analyses)
     # Compounds that the dictionary left alone go by their parts, as unlisted ones do.
     for name in MAPPINGS:
         compounds = [form for form in analyses if "-" in form and analyses[form][name] == form]
@@ -107,9 +116,10 @@ def main() -> None:
         ):
             analyses[form][name] = result
             analyses.setdefault(result, dict.fromkeys(MAPPINGS, result))
-    _write(analyses)
-    np.save(language.FILE, _foreignness(sorted(analyses)))
+    _write(analyses, forms if same_forms else analyses)
+    if not same_forms:
+        np.save(language.FILE, _foreignness(sorted(analyses)))
 
 
 if __name__ == "__main__":
-    main()
+    main(same_forms="--same-forms" in sys.argv)

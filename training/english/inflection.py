@@ -112,8 +112,10 @@ class Dictionary:
             return _SINGULARS[form]
         is_listed = form in self.words["noun"]
         if (irregular := self.irregular["noun"].get(form)) and irregular[0] in self.words["noun"]:
-            regular = form[:-1] if form.endswith("s") and not form.endswith("ves") else ""
-            singular = self._likeliest([*irregular, regular], "noun") or form
+            regular = form[:-1] if form.endswith("s") else ""
+            # "Leave" is commoner than "leaf" only as a verb.
+            stems = irregular[:1] if form.endswith("ves") else [*irregular, regular]
+            singular = self._likeliest(stems, "noun") or form
         elif is_listed and form.endswith(("us", "is", "ics")):
             return form
         else:

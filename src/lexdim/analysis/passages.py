@@ -10,11 +10,13 @@ import polars as pl
 from lexdim.analysis.basis import Job
 from lexdim.analysis.compounds import find_compounds
 from lexdim.annotate.annotator import Annotated, annotate_documents
+from lexdim.annotate.tokenizer import is_capital
 from lexdim.annotate.tokens import WordClass
 from lexdim.base.arrays import MISSING, Flags, Floats, Integers
 from lexdim.base.progress import progress_bar
 from lexdim.english.language import LANGUAGES, are_english, foreign_evidence
 from lexdim.english.morphology import convert
+from lexdim.english.non_answers import are_common, are_telling, is_non_answer
 from lexdim.english.words import Words
 from lexdim.io.values import string_series
 from lexdim.lexicon.norms import default_norms
@@ -51,6 +53,19 @@ class Passage:
 
     def lemmas(self, positions: Integers) -> Words:
         return convert(self.tokens.lemma[positions], "spelling")
+
+    @cached_property
+    def has_capital(self) -> Flags:
+        return is_capital(self.batch.spans.symbols[self.batch.spans.first])
+
+    @cached_property
+    def strays(self) -> Integers:
+        """Unknown words in lower case that were not taken for content words, as most would be."""
+        at, spans = self.tokens.form.unlisted_positions(), self.batch.spans
+        is_lower = is_capital(spans.symbols[spans.first[at]] ^ np.uint8(0x20))  # the case bit
+        return at[
+            is_lower & ~spans.is_hyphenated[at] & (self.tokens.word_class[at] < WordClass.NOUN)
+        ]
 
     @cached_property
     def concreteness(self) -> Concreteness:
@@ -164,10 +179,14 @@ class Reading:
         for passage in (passage for passage in self.passages if len(passage.words)):
             owner, forms = passage.document[passage.words], passage.tokens.form[passage.words]
             starts = (np.diff(owner, prepend=MISSING) > 0).nonzero()[0]
-            foreign[owner[starts]] += foreign_evidence(forms, starts)
-            has_known_word[owner[starts]] |= np.logical_or.reduceat(~forms.is_unlisted(), starts)
+            is_capitalized = passage.has_capital[passage.words]
+            is_capitalized &= ~passage.batch.opens_sentence[passage.words]
+            foreign[owner[starts]] += foreign_evidence(forms, starts, is_capitalized)
+            has_known_word[owner[starts]] |= np.logical_or.reduceat(are_telling(forms), starts)
             # A text of one rare word is English if that word has a rating or an estimate.
             if len(doubtful := (~has_known_word[owner]).nonzero()[0]):
                 ratings = self.job.basis.concreteness(forms[doubtful], "noun").value
-                has_known_word[owner[doubtful[~np.isnan(ratings)]]] = True
+                is_known = ~np.isnan(ratings) | are_common(forms[doubtful])
+                for text in np.unique(owner[doubtful[is_known]]).tolist():
+                    has_known_word[text] = not is_non_answer(self.texts[text])
         return are_english(foreign) & has_known_word

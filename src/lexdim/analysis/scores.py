@@ -36,6 +36,7 @@ def _sums(passage: Passage, bounds: Integers, is_english: Flags) -> Sums:
     is_rated = units.concreteness.norm_row != MISSING
     count("English words", passage.words)
     count("units", units.positions)
+    count("strays", passage.strays)
     count("adjectives", passage.adjectives)
     count("pairs", passage.pair_adjectives)
     add("concreteness", units.positions, units.concreteness.value)
@@ -80,7 +81,7 @@ def _columns(sums: Sums) -> dict[str, Any]:
     scores = {
         "concreteness": mean("concreteness"),
         "rated_concreteness": mean("rated"),
-        "coverage": ratio(sums["rated known"], sums["units"]),
+        "coverage": ratio(sums["rated known"], sums["units"] + sums["strays"]),
         "adjectives": sums["adjectives"],
         "unknown_adjectives": sums["adjectives"] - sums["subjectivity known"],
         "subjectivity": mean("subjectivity"),

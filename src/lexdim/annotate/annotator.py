@@ -9,8 +9,10 @@ from typing import Final
 import numpy as np
 import polars as pl
 
-from lexdim.annotate.features import form_index
+from lexdim.annotate.features import form_index, shapes
+from lexdim.annotate.line_ends import end_lines
 from lexdim.annotate.network import network
+from lexdim.annotate.respelling import respell
 from lexdim.annotate.tokenizer import Spans, tokenize
 from lexdim.annotate.tokens import NO_HEAD, Tokens, WordClass
 from lexdim.base.arrays import MISSING, Flags, Integers
@@ -21,6 +23,7 @@ BATCH_CHARACTERS: Final = 400_000  # a sentence longer than this is cut where no
 LOOKAHEAD: Final = 4_000
 DOCUMENT_BREAK: Final = "\n\n"
 LONGEST_WORD: Final = 64  # anything longer is a code or a sequence, and no content word
+_CUTS_TRIED = 20
 
 
 @dataclass(frozen=True)
@@ -51,26 +54,54 @@ def annotate(
         text, position, done = text[done:] + piece, position + done, 0
         while len(text) - done > size + LOOKAHEAD:
             window = text[done : done + size + LOOKAHEAD]
-            spans = tokenize(window, lines=lines)
+            spans = _split(window, lines)
             inside = int(np.searchsorted(spans.start, size, side="right"))
-            openings = np.flatnonzero(spans.opens_sentence[1:inside])
-            if not len(openings) and size < BATCH_CHARACTERS:
+            openings = np.flatnonzero(spans.opens_sentence[1:inside]) + 1
+            opening = _clean_cut(window, spans, openings[::-1], lines)
+            if opening is None and size < BATCH_CHARACTERS:
                 size = min(2 * size, BATCH_CHARACTERS)
                 continue
-            count = int(openings[-1]) + 1 if len(openings) else _safe_cut(spans, inside)
+            count = opening or int(openings.max(initial=0)) or _safe_cut(spans, inside)
             if count:
                 yield _annotate(window, spans.head(count), position + done)
             done += int(spans.start[count]) if count < inside else size
             size = batch_characters
-    if len(spans := tokenize(text[done:], lines=lines)):
+    if len(spans := _split(text[done:], lines)):
         yield _annotate(text[done:], spans, position + done)
+
+
+def _split(text: str, lines: bool) -> Spans:
+    spans = tokenize(text, lines=lines)
+    return spans if lines else end_lines(spans)
+
+
+def _clean_cut(text: str, spans: Spans, openings: Integers, lines: bool) -> int | None:
+    """The first of these tokens from which the text is split alike without what went before."""
+    for token in openings[:_CUTS_TRIED].tolist():
+        start = int(spans.start[token])
+        alone = _split(text[start : start + LOOKAHEAD], lines)
+        count = int(spans.start.searchsorted(start + LOOKAHEAD // 2)) - token
+        if _is_alike(alone, spans, token, count):
+            return int(token)
+    return None
+
+
+def _is_alike(part: Spans, whole: Spans, token: int, count: int) -> bool:
+    """Whether the part's first tokens are the whole's from this one on."""
+    own = slice(token, token + count)
+    return (
+        np.array_equal(part.key[:count], whole.key[own])
+        and np.array_equal(part.opens_sentence[:count], whole.opens_sentence[own])
+        and np.array_equal(part.symbols[part.first[:count]], whole.symbols[whole.first[own]])
+    )
 
 
 def _safe_cut(spans: Spans, inside: int) -> int:
     """How many tokens of an endless sentence to take, so that no word is parted from its head."""
     if inside < 2:
         return inside
-    word_class, _, head = network().parse(spans, form_index().find(spans.key))
+    form_ids = form_index().find(spans.key)
+    word_class, _, head = network().parse(spans, form_ids, shapes(spans, form_ids))
     linked = np.flatnonzero(head != NO_HEAD)
     crossings = np.zeros(len(spans) + 1, int)
     np.add.at(crossings, np.minimum(linked, head[linked]), 1)
@@ -83,7 +114,9 @@ def _safe_cut(spans: Spans, inside: int) -> int:
 
 def _annotate(text: str, spans: Spans, position: int) -> Annotated:
     form_ids = form_index().find(spans.key)
-    word_class, role, head = network().parse(spans, form_ids)
+    shape = shapes(spans, form_ids)
+    spans, form_ids = respell(spans, form_ids, shape)
+    word_class, role, head = network().parse(spans, form_ids, shape)
     word_class[(spans.length > LONGEST_WORD) & spans.is_word] = WordClass.OTHER
 
     tokens = Tokens.analyse(_forms(text, spans, form_ids), word_class, role, head)
@@ -120,11 +153,15 @@ def in_parts(pieces: Iterable[str], size: int, *, lines: bool = False) -> Iterat
             continue
         text, done = "".join(held), 0
         while len(text) - done >= start + size:
-            spans = tokenize(text[done + start : done + start + 3 * LOOKAHEAD], lines=lines)
+            window = text[done + start : done + start + 3 * LOOKAHEAD]
+            spans = _split(window, lines)
             is_sure = spans.opens_sentence & (spans.start // LOOKAHEAD == 1)
             is_sure[:1] = False
-            if is_sure.any():
-                cut = done + start + int(spans.start[is_sure][0])
+            opening = _clean_cut(window, spans, is_sure.nonzero()[0], lines)
+            if opening and _is_alike(
+                _split(window[: spans.start[opening]], lines), spans, 0, opening
+            ):
+                cut = done + start + int(spans.start[opening])
                 yield text[done:cut]
                 done, start = cut, size
             else:

@@ -1,7 +1,6 @@
 """Text as an array of bytes, one for each character that the tokenizer should see."""
 
-import html
-import re
+import unicodedata
 from functools import cache
 
 import numpy as np
@@ -18,89 +17,99 @@ FOREIGN_LETTER = 0xE0
 AS_ASCII = {DASH: "--", ELLIPSIS: "...", FOREIGN_LETTER: "x", FOREIGN_LETTER & 0xDF: "X"}
 
 _STAND_INS = {
-    '"': "“”„‟«»″",
+    '"': "“”„‟«»″\x93\x94",  # these controls are Windows' marks, read as Latin-1
+    "'": "\x91\x92",
     "(": "[{",
     ")": "]}",
     "$": "£€¥",
     ".": "。",
     ",": "、",
-    ":": "|•",
-    chr(DASH): "‒–—―−",
+    ":": "|•◦▪●",
+    chr(DASH): "‒–—―−\x96\x97",
     chr(ELLIPSIS): "…",
     chr(NEWLINE): "\n\x85\u2028",
     chr(PARAGRAPH): "\u2029",
     chr(RETURN): "\r",
     " ": "_*~^\\\u200b™",  # emphasis marks and the like
 }
-_LAST_CHARACTER = 0xFFFF  # those above it are emoji and rare scripts, and all read as spaces
-
-_LINE_BREAK_TAG = r"<br\s?/?>"
-_MARKUP = re.compile(
-    rf"""(?P<block>{_LINE_BREAK_TAG}[ ]?{_LINE_BREAK_TAG}
-            |</?(?:p|div|li|ul|ol|tr|td|th|h[1-6]|title|blockquote)(?:[ ][^<>\n]{{0,500}})?>)
-      |(?P<tag></?[a-z][a-z0-9]{{0,11}}
-            (?:[ ]+[a-z:-]{{1,40}}=(?:"[^"<>\n]{{0,500}}"|[^\s"<>]{{1,500}})){{0,20}}[ ]?/?>)
-      |(?P<entity>&(?:[a-z]{{2,8}}|\#[0-9]{{2,6}}|\#x[0-9a-f]{{2,5}});)
-      |(?P<address>(?:://|\.(?<=www\.)|@(?=[\w-]{{1,63}}\.\w))[^\s<>"”]{{0,2000}}[\w/])
-      |(?P<wrapped>-(?<=[^\W_]-)[ ]?\r?\n[ \t]{{0,16}}(?=\w))""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_ADDRESS_START = re.compile(r"[\w.+-]*")
+_LAST_CHARACTER = 0x1F18A  # those from here on are emoji and rare scripts, and read as spaces
+_STYLED = np.r_[0x2102:0x214A, 0x24B6:0x24EA, 0x1D400:0x1D6A4, 0x1D7CE:0x1D800, 0x1F130:0x1F14A]
+_SMALL_CAPITALS = "ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘꞯʀꜱᴛᴜᴠᴡʏᴢ"
+LIGATURES = "ﬀﬁﬂﬃﬄﬅﬆæœÆŒĳ"
 
 
 @cache
 def _symbol_table() -> Symbols:
-    codes = np.arange(_LAST_CHARACTER + 1, dtype=np.uint32)
-    characters = codes.view("U1")
-    table = np.where(np.strings.isalpha(characters), FOREIGN_LETTER, SPACE).astype(np.uint8)
-    foldable = np.r_[33:0x2100, 0xFB00:0xFB07, 0xFE00:0xFF5F]
-    for code in foldable.tolist():
+    table = np.full(_LAST_CHARACTER + 1, SPACE, np.uint8)
+    characters = np.arange(0x10000, dtype=np.uint32).view("U1")
+    table[np.strings.isalpha(characters).nonzero()] = FOREIGN_LETTER
+    for code in np.r_[33:0x2100, 0xFE00:0xFF5F].tolist():
         if len(folded := fold(chr(code))) == 1 and folded.isascii() and folded.isprintable():
             table[code] = ord(folded)
         elif not folded and not chr(code).isspace() and fold(f"a{chr(code)}b") == "ab":
             table[code] = DROPPED
-    table[np.strings.isupper(characters) & (table > SPACE)] &= 0xDF  # the case bit, as in ASCII
+    capitals = np.strings.isupper(characters).nonzero()[0]
+    table[capitals[table[capitals] > SPACE]] &= 0xDF  # the case bit, as in ASCII
+    for code in _STYLED.tolist():
+        if len(plain := unicodedata.normalize("NFKC", chr(code))) == 1 and plain.isascii():
+            table[code] = ord(plain)
+    for letter in _SMALL_CAPITALS:
+        table[ord(letter)] = ord(unicodedata.name(letter)[-1].lower())
     for symbol, originals in _STAND_INS.items():
         table[[ord(character) for character in originals]] = ord(symbol)
     return table
 
 
-def symbols_of(text: str, *, lines: bool) -> tuple[Symbols, Integers | None]:
-    """The text's symbols and, if characters were dropped, each symbol's index in the text.
+class Draft:
+    """A text's symbols while they are repaired. Until `finish`, there is one per character."""
 
-    Emoji, addresses and markup become spaces, so a sentence reads the same with or without them.
-    """
-    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-    symbols = _symbol_table().take(codes, mode="clip")
-    _hide_markup(text, symbols, lines)
-    if symbols.all():
-        return symbols, None
-    kept = np.flatnonzero(symbols != DROPPED)
-    return symbols[kept], np.append(kept, len(text))
+    def __init__(self, text: str, *, lines: bool) -> None:
+        self.text, self.lines = text, lines
+        self.codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+        self.symbols = _symbol_table().take(self.codes, mode="clip")
+        self._added: list[tuple[int, int]] = []  # a character's index, and a further symbol of it
+        self._omitted: list[int] = []
 
+    def blank(self, start: int, end: int, symbol: int = SPACE) -> None:
+        self.symbols[start:end] = SPACE
+        self.symbols[start] = symbol
 
-def _hide_markup(text: str, symbols: Symbols, lines: bool) -> None:
-    # Trying the pattern only where it can match is twenty times faster than a search.
-    here, following = symbols[:-1], symbols[1:]
-    may_match = (here == ord("<")) | (here == ord("&")) | (here == ord("@"))
-    may_match |= (here == ord(":")) & (following == ord("/"))
-    may_match[1:] |= (here[1:] == ord(".")) & ((here[:-1] | SPACE) == ord("w"))
-    if not lines:
-        may_match |= (here == ord("-")) & (following <= SPACE)
-    done = 0
-    for position in np.flatnonzero(may_match).tolist():
-        if position < done or not (match := _MARKUP.match(text, position)):
-            continue
-        start, end = match.span()
-        if match.lastgroup == "wrapped":
-            symbols[start + 1 : end] = DROPPED
-        elif match.lastgroup == "entity":
-            if len(character := html.unescape(match[0])) == 1:
-                symbols[start] = _symbol_table().take(ord(character), mode="clip")
-                symbols[start + 1 : end] = DROPPED
-        elif match.lastgroup == "address":
-            before = _ADDRESS_START.match(text[max(done, start - 64) : start][::-1])
-            symbols[start - (before.end() if before else 0) : end] = SPACE
-        else:
-            symbols[start:end] = PARAGRAPH if match.lastgroup == "block" else SPACE
-        done = end
+    def drop(self, start: int, end: int) -> None:
+        """The characters count as part of the one before."""
+        self.symbols[start:end] = DROPPED
+
+    def omit(self, start: int, end: int) -> None:
+        """The characters part nothing, and a token before them ends where they begin."""
+        self.drop(start, end)
+        self._omitted.append(start)
+
+    def write(self, start: int, end: int, character: str) -> None:
+        self.drop(start, end)
+        if character not in LIGATURES:
+            self.symbols[start] = _symbol_table()[min(ord(character), _LAST_CHARACTER)]
+            return
+        letters = fold(character).title() if character.isupper() else fold(character)
+        self.symbols[start] = ord(letters[0])
+        self._added += [(start, ord(letter)) for letter in letters[1:]]
+
+    def before(self, position: int, count: int) -> str:
+        """The symbols so far, with the start of the text as the end of a paragraph."""
+        some = self.symbols[max(position - count, 0) : position].tobytes().replace(b"\0", b"")
+        return "\n\n" * (position < count) + some.decode("latin-1")
+
+    def finish(self) -> tuple[Symbols, tuple[Integers, Integers] | None]:
+        """The symbols and, if any moved, the offsets of a token that starts or stops at each."""
+        if not self._added and self.symbols.all():
+            return self.symbols, None
+        starts = np.flatnonzero(self.symbols != DROPPED)
+        symbols = self.symbols[starts]
+        if added := [entry for entry in self._added if self.symbols[entry[0]] > SPACE]:
+            origins, letters = np.array(added).T
+            places = starts.searchsorted(origins, side="right")
+            symbols = np.insert(symbols, places, letters)
+            starts = np.insert(starts, places, origins)
+        ends = starts = np.append(starts, len(self.text))
+        if self._omitted:
+            ends = starts.copy()
+            np.minimum.at(ends, starts.searchsorted(self._omitted), self._omitted)
+        return symbols, (starts, ends)

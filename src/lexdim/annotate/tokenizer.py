@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from lexdim.annotate.keys import keys_of, keys_of_words, octets_of, short_keys
+from lexdim.annotate.repairs import symbols_of
 from lexdim.annotate.symbols import (
     AS_ASCII,
     ELLIPSIS,
@@ -15,7 +16,6 @@ from lexdim.annotate.symbols import (
     RETURN,
     SPACE,
     Symbols,
-    symbols_of,
 )
 from lexdim.base.arrays import MISSING, Flags, Integers
 from lexdim.base.hashing import KeyIndex, Keys
@@ -61,7 +61,7 @@ class Spans:
 
 def tokenize(text: str, *, lines: bool = False) -> Spans:
     """Split a text. A blank line ends a sentence, and with `lines` so does any line break."""
-    symbols, origin = symbols_of(text, lines=lines)
+    symbols, offsets = symbols_of(text, lines=lines)
     margin = np.full(_MARGIN, SPACE, np.uint8)
     symbols = np.concatenate([margin, symbols, margin])
     octets = octets_of(symbols)
@@ -87,7 +87,8 @@ def tokenize(text: str, *, lines: bool = False) -> Spans:
     opens_sentence[_after_line_breaks(symbols, first, lines)] = True
     opens_sentence[_after_full_stops(symbols, first, after, key, is_word)] = True
 
-    start, end = (at - _MARGIN if origin is None else origin[at - _MARGIN] for at in (first, after))
+    start: Integers = first - _MARGIN if offsets is None else offsets[0][first - _MARGIN]
+    end: Integers = after - _MARGIN if offsets is None else offsets[1][after - _MARGIN]
     return Spans(
         symbols, octets, first, length, start, end, key, is_word, is_hyphenated, opens_sentence[:-1]
     )
@@ -140,9 +141,13 @@ def _split_clitics(symbols: Symbols, octets: Keys, in_word: Flags) -> Integers:
     return np.concatenate([marks[is_clitic], marks[is_not] - 1])
 
 
-def _after_line_breaks(symbols: Symbols, first: Integers, lines: bool) -> Integers:
+def line_breaks(symbols: Symbols) -> Integers:
     breaks = np.flatnonzero(symbols < SPACE)
-    breaks = breaks[(symbols[breaks] != RETURN) | (symbols[breaks + 1] != NEWLINE)]
+    return breaks[(symbols[breaks] != RETURN) | (symbols[breaks + 1] != NEWLINE)]
+
+
+def _after_line_breaks(symbols: Symbols, first: Integers, lines: bool) -> Integers:
+    breaks = line_breaks(symbols)
     following = np.searchsorted(first, breaks)
     if lines:
         return following

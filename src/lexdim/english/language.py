@@ -10,12 +10,14 @@ import numpy as np
 
 from lexdim.base.arrays import Flags, Integers
 from lexdim.base.resources import DATA
-from lexdim.english.words import Words, listed_count
+from lexdim.english.usage import Trait, have, usage
+from lexdim.english.words import Words, listed_count, listed_forms
 
 FILE: Final = DATA / "english" / "languages.npy"
 LANGUAGES: Final = 16
 ONE_WORD: Final = 25  # the most that a listed word counts, and too little alone: "Gut." is English
 _UNLISTED, _OTHER_SCRIPT = 7, 30
+_WELL_KNOWN = 30  # tenths of Zipf
 
 
 @cache
@@ -25,11 +27,32 @@ def _table() -> Integers:
     return np.concatenate([listed, np.repeat(unlisted, LANGUAGES, axis=1)])
 
 
-def foreign_evidence(words: Words, starts: Integers) -> Integers:
-    """For each text, given where its words start, the evidence for each other language."""
+@cache
+def _may_be_name() -> Flags:
+    return np.append(have(np.arange(listed_count()), Trait.NAME), True)
+
+
+@cache
+def _is_well_known_name() -> Flags:
+    """Many a short one is a common word elsewhere: "Las", "Der"."""
+    lengths = np.append(listed_forms().words.str.len_bytes().to_numpy(), 0)
+    is_known: Flags = _may_be_name() & (usage("zipf") >= _WELL_KNOWN) & (lengths > 3)
+    return is_known
+
+
+def foreign_evidence(words: Words, starts: Integers, is_capitalized: Flags) -> Integers:
+    """For each text, given where its words start, the evidence for each other language.
+
+    Well-known or capitalized names give none, nor does the "de" between two.
+    """
     rows = np.minimum(words.ids, listed_count())
+    is_name = _is_well_known_name().take(rows) | is_capitalized & _may_be_name().take(rows)
+    before, after = np.roll(is_name, 1), np.roll(is_name, -1)
+    before[starts] = after[starts - 1] = False
+    is_name |= before & after & words.are_in("name-joiners")
     if len(unlisted := words.unlisted_positions()):
         rows[unlisted] += np.array([_kind(word) for word in words[unlisted].strings()])
+    rows[is_name] = listed_count()
     return np.add.reduceat(_table().take(rows, axis=0).astype(np.int32), starts)
 
 

@@ -11,8 +11,9 @@ from lexdim.corpus.blocks import Block
 from lexdim.corpus.formats.format import BlockFormat, Observed
 from lexdim.lexicon.rates import EVERYTHING
 
-# Where the tokenizer is sure to end a sentence: no abbreviation has seven letters.
-_SENTENCE_END = rb"[a-z]{7}[.!?][ \n](?=[A-Z][a-z])"
+# Where the tokenizer is sure to end a sentence: no abbreviation has seven letters. A line is
+# cut only far from its end, since its width may decide whether it ends a sentence.
+_SENTENCE_END = rb"[a-z]{7}[.!?](?:\n(?=[A-Z][a-z])| (?=[A-Z][a-z][^\r\n<\\]{150}))"
 _BLANK_LINE = rb"\n\r?\n"
 _LONGEST_FOR_SPACY = 100_000  # characters; its parser needs about 1 GB for each such text
 
