@@ -12,6 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from treebank import (
+    all_tables_of,
     conllu,
     naive_counts,
     naive_features,
@@ -99,42 +100,48 @@ def test_batches_and_shards_change_nothing(monkeypatch, seed, batch, block, sepa
 
 
 @given(
-    st.text("ab. A\n", max_size=1500), st.integers(5, 400), st.integers(1, 300), st.integers(1, 4)
+    st.text("ab. A\n", max_size=1500),
+    st.integers(5, 400),
+    st.integers(1, 300),
+    st.integers(1, 4),
+    st.integers(1, 4),
+    st.sampled_from([None, re.compile(rb"\n(?=A)")]),
 )
-def test_pieces_hold_each_byte_once_in_the_same_blocks(monkeypatch, text, block, read, parts):
-    source, boundary = one_source(write("a.txt", text)), re.compile(rb"\n\n|b\. (?=Aa)")
+def test_pieces_hold_each_byte_once_in_the_same_spans(
+    monkeypatch, text, block, read, parts, span, mark
+):
+    source = one_source(write("a.txt", text))
+    boundary = re.compile(rb"\n(?=A)|\n\n(?!A)|b\. (?=Aa)")
 
-    def blocks_of(*pieces):
-        found = (
-            blocks.read_blocks(piece, boundary, "utf-8", blocks.Faults(False), id)
-            for piece in pieces
-        )
-        return sorted((block.offset, block.data) for some in found for block in some)
+    def blocks_of(*shares):
+        spans = []
+        for share in shares:
+            piece, log = blocks.Piece(source, *share, block, span), blocks.ReadingLog(False)
+            for found in blocks.read_blocks(piece, boundary, "utf-8", log, id, mark):
+                spans += [[(found.offset, found.opens), b""]] * bool(found.opens)
+                spans[-1][1] += found.data
+        return sorted(spans)
 
-    whole = blocks_of(blocks.Piece(source, block_bytes=block))
+    whole = blocks_of((0, None, 1))
     assert b"".join(data for _, data in whole) == text.encode()
     monkeypatch.setattr(blocks, "_READ_BYTES", read)
-    assert blocks_of(*(blocks.Piece(source, n, None, parts, block) for n in range(parts))) == whole
-    assert (
-        blocks_of(
-            blocks.Piece(source, 0, parts, 1, block), blocks.Piece(source, parts, None, 1, block)
-        )
-        == whole
-    )
+    assert blocks_of(*((n, None, parts) for n in range(parts))) == whole
+    assert blocks_of((0, parts, 1), (parts, None, 1)) == whole
 
 
 @pytest.mark.parametrize("name", ["a.txt", "a.txt.gz", "a.conllu", "a.conllu.gz"])
 def test_workers_change_nothing_even_on_one_file(name, tiny_blocks):
     sentences = treebank(400)
     write(name, conllu(sentences) if "conllu" in name else prose(sentences, "\n\n"))
-    assert tables_of(lexdim.build(name, workers=2)) == tables_of(lexdim.build(name, workers=1))
+    one, two = (all_tables_of(lexdim.build(name, workers=workers)) for workers in (1, 2))
+    assert one == two
 
 
 def test_files_folders_archives_globs_and_urls_agree():
     import fsspec
 
     first, second = (prose(treebank(20, seed)).encode() for seed in (1, 2))
-    expected = tables_of(
+    expected = all_tables_of(
         lexdim.build([write("plain/a.txt", first), write("plain/b [1].txt", second)])
     )
     write("packed/a.txt.bz2", bz2.compress(first))
@@ -154,7 +161,7 @@ def test_files_folders_archives_globs_and_urls_agree():
         "memory://corpus",
         ["plain", "plain/a.txt"],
     ):
-        assert tables_of(lexdim.build(paths, workers=1)) == expected, paths
+        assert all_tables_of(lexdim.build(paths, workers=1)) == expected, paths
 
 
 def test_pairs_do_not_cross_files_or_lines():

@@ -1,12 +1,16 @@
 """One treebank in every format, and each format's traps."""
 
+import shutil
+import zipfile
+from pathlib import Path
+
 import polars as pl
 import pytest
 import treebank as tb
 from treebank import TAGS, pair_counts, tables_of, treebank, write
 
 import lexdim
-from lexdim import LexdimError
+from lexdim import LexdimError, LexdimWarning
 
 SENTENCES = treebank()
 TAGGED = {
@@ -18,6 +22,15 @@ TAGGED = {
     "ud.tsv": tb.vertical(SENTENCES, lambda w: (w.form, TAGS[w.tag][0])),
     "coca.txt": tb.coca(SENTENCES),
     "coca-five-columns.txt": tb.coca(SENTENCES, "4000161\t27653\t"),
+    "coca-header.txt": "textID\tID(seq)\tword\tlemma\tPoS\r\n" + tb.coca(SENTENCES, "40\t27\t"),
+    "header.tsv": tb.token_table(SENTENCES).write_csv(separator="\t"),
+    "no-header.tsv": tb.token_table(SENTENCES).write_csv(separator="\t", include_header=False),
+    "quoted.tsv": tb.token_table(SENTENCES).write_csv(separator="\t", quote_style="non_numeric"),
+    "spacyr.csv": tb.token_table(SENTENCES).write_csv(quote_style="non_numeric"),
+    "pandas.csv": tb.token_table(SENTENCES).write_csv(separator=";"),
+    "bnc2014.xml": tb.bnc2014(SENTENCES),
+    "no-relations.conllu": tb.conllu(SENTENCES, relation="_"),
+    "half-parsed.conllu": tb.conllu(SENTENCES[:70], relation="dep") + tb.conllu(SENTENCES[70:]),
     "penn.txt": tb.tagged(SENTENCES, "_", 1),
     "claws.txt": tb.tagged(SENTENCES, "_", 3),
     "brown.txt": tb.tagged(SENTENCES, "/", 4),
@@ -46,7 +59,6 @@ def test_tables_give_the_counts_of_their_text():
     ("name", "content"),
     [
         ("page.xml", "<TEI><p>A red door.</p></TEI>"),
-        ("data.json", '[{"text": "A red door."}]'),
         ("numbers.txt", "1\t2\t3\n4\t5\t6\n"),
         ("columns.txt", "the\tQQ\nred\tZX\ndoor\tYW\n"),
         ("odd-tags.txt", "The/QQ red/ZX door/WV opened/KJ ./ZZZ\n"),
@@ -169,3 +181,123 @@ def test_groups_by_a_tables_column():
         lexicon.group("3")
     with pytest.raises(LexdimError, match="to group by"):
         lexdim.build(write("a.txt", "A red door."), group_by="genre")
+
+
+INPUTS = Path(__file__).parent / "inputs" / "corpora"
+
+
+@pytest.mark.parametrize(
+    ("name", "pairs"),
+    [
+        ("bnc-empty-elements.xml", {("old", "death"): 1}),
+        ("dummy-heads.conllu", {("old", "house"): 1}),
+        ("header-and-ids.tsv", {("old", "house"): 6}),
+        ("possessive-tags.vert", {("old", "man"): 1}),
+        ("bnc2014.xml", {("old", "house"): 1}),
+    ],
+)
+def test_corpora_as_they_come(name, pairs):
+    assert pair_counts(lexdim.build(INPUTS / name)) == pairs
+
+
+def test_a_lemma_that_the_tagger_left_open_is_lexdims_own():
+    found = dict(pair_counts(lexdim.build(INPUTS / "alternative-lemmas.txt")).keys())
+    assert found["old"] in ("base", "basis") and found["sharp"] in ("ax", "axe", "axis")
+    rows = "1 old |old| ADJ _ _ 2 amod _ _\n2 mice mice|mouse NOUN _ _ 0 root _ _\n"
+    assert pair_counts(lexdim.build(write("a.conllu", rows.replace(" ", "\t")))) == {
+        ("old", "mouse"): 1
+    }
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "the_DT old_JJ men's_NNSZ hands_NNS in_IN Smith's_NPZ 1990's_CDZ house_NN ._.",
+        "the\tat\nold\tjj\nman's\tnn$\nhands\tnns\nwere\tbed\n.\t.\n",
+    ],
+)
+def test_a_possessive_ends_its_noun_phrase(text):
+    assert pair_counts(lexdim.build(write("a.txt", text))) == {("old", "man"): 1}
+
+
+def test_a_token_table_is_grouped_by_its_columns():
+    assert len(lexdim.build(INPUTS / "header-and-ids.tsv", group_by="doc_id").groups) == 6
+
+
+def test_what_comes_with_an_annotated_corpus_is_named_and_left_out():
+    shutil.copytree(INPUTS / "coca", "coca")
+    write("coca/sources.txt", "textID\t#words\tyear\ttitle\n4000241\t6\t1990\tThe old red house\n")
+    with zipfile.ZipFile("coca.zip", "w") as archive:
+        for path in Path("coca").iterdir():
+            archive.write(path, f"coca-{path.name}")
+    for corpus in ("coca", "coca.zip"):
+        with pytest.warns(LexdimWarning, match=r"Left out .*lexicon.txt, .*sources.txt"):
+            lexicon = lexdim.build(corpus, output="mine")
+        assert (lexicon.evidence.size, pair_counts(lexicon)) == (6, {("old", "house"): 1})
+        assert len(lexdim.load("mine").evidence.manifest.left_out) == 2
+
+    expected = tables_of(lexdim.build(write("brown/ca01", tb.tagged(SENTENCES, "/", 4))))
+    write("brown/CONTENTS", "A standard corpus of edited American English")
+    write("brown/cats.txt", "ca01 news\nca02 news\n")
+    write("ud/train.conllu", tb.conllu(SENTENCES))
+    write("ud/train.txt", tb.prose(SENTENCES))
+    write("ud/stats.xml", "<treebank><size>150</size></treebank>")
+    for corpus, names in (("brown", "CONTENTS, .*cats.txt"), ("ud", "stats.xml, .*train.txt")):
+        with pytest.warns(LexdimWarning, match=names):
+            assert tables_of(lexdim.build(corpus, workers=1)) == expected
+
+
+@pytest.mark.filterwarnings("error")
+def test_every_file_of_prose_is_counted_whatever_its_name_or_tabs():
+    texts = {
+        "index.html": "<html><script>var big = dog;</script><p>We saw a red door.</p></html>",
+        "totalcounts-essay.txt": "We saw a red door.",
+        "sources.txt": "We saw a red door.",
+        "tabs.txt": "Lincoln\t1861\tWe saw a red door.",
+        "short-cells.txt": "1861\ta red door\t.",
+    }
+    for name, text in texts.items():
+        write(f"speeches/{name}", text)
+    assert pair_counts(lexdim.build("speeches")) == {("red", "door"): len(texts)}
+    assert pair_counts(lexdim.build("speeches/tabs.txt")) == {("red", "door"): 1}
+
+
+def test_an_odd_file_is_named_but_text_in_another_encoding_is_not_lost():
+    for name in ("a.txt", "a.txt.gz", "b.txt"):
+        write(f"speeches/{name}", "We saw a red door.")
+    write("speeches/list.xml", "<list><item>A red door</item></list>")
+    with pytest.warns(LexdimWarning) as notices:
+        assert pair_counts(lexdim.build("speeches")) == {("red", "door"): 2}
+    assert all(name in str([n.message for n in notices]) for name in ("list.xml", "a.txt.gz"))
+    write("speeches/c.txt", "We saw a red door.".encode("utf-16"))
+    with pytest.raises(LexdimError, match=r"c.txt.*--encoding"):
+        lexdim.build("speeches")
+
+
+def test_build_reads_documents_as_find_does():
+    write("d/a.html", "<html><style>big dog</style><p>A cold night.</p><p>A red door.</p></html>")
+    write("d/b.rtf", r"{\rtf1\ansi{\fonttbl{\f0 Big Font;}} It was a \b cold\b0  night.\par}")
+    write("d/c.srt", "1\n00:00:01,000 --> 00:00:02,000\nWhat a <i>red</i> door.\n")
+    write(
+        "d/e.txt",
+        "The Project Gutenberg eBook of Doors\nIt is an electronic work.\n"
+        "*** START OF THE PROJECT GUTENBERG EBOOK DOORS ***\nWe saw a red door.\n"
+        "*** END OF THE PROJECT GUTENBERG EBOOK DOORS ***\nIt is an electronic work.\n",
+    )
+    write("d/f.json", '[{"id": 1, "text": "We had a cold night."}]')
+    lexicon = lexdim.build("d", workers=1)
+    assert pair_counts(lexicon) == {("red", "door"): 3, ("cold", "night"): 3}
+    assert len(lexdim.find(Path("d"))) == 6
+    assert lexicon.evidence.size == lexdim.score(Path("d"))["words"].sum()
+
+
+def test_an_option_without_effect_is_named():
+    with pytest.warns(LexdimWarning, match="--sheet, --unit has no effect"):
+        lexdim.build(INPUTS / "bnc2014.xml", sheet="Texts", unit="line")
+
+
+def test_a_packed_line_without_end_is_refused(monkeypatch):
+    monkeypatch.setattr("lexdim.corpus.blocks.LONGEST_RECORD", 1000)
+    monkeypatch.setattr("lexdim.corpus.blocks.LONGEST_PACKED_LINE", 100_000)
+    with pytest.raises(LexdimError, match="a line of over"):
+        lexdim.build(write("a.txt.gz", "a red door " * 50_000), unit="line", workers=1)

@@ -11,11 +11,12 @@ import time
 from pathlib import Path
 
 import pytest
-from treebank import bnc, conllu, pair_counts, tables_of, treebank, write
+from treebank import all_tables_of, bnc, conllu, pair_counts, tables_of, treebank, write
 
 import lexdim
 from lexdim import LexdimError, LexdimWarning
 from lexdim.corpus.build import running
+from lexdim.io.files import find_sources
 
 # Counts three shards, and then dies as a killed job does.
 KILLED_BUILD = """
@@ -36,22 +37,29 @@ def write_corpus(files, sentences=20):
         write(f"corpus/{number:02}.conllu", conllu(treebank(sentences, number)))
 
 
-@pytest.mark.parametrize("changes_input", [False, True])
-def test_a_killed_build_resumes(monkeypatch, changes_input):
+@pytest.mark.parametrize(("mishap", "recounted"), [(None, 5), ("new input", 8), ("flipped bit", 6)])
+def test_a_killed_build_resumes(monkeypatch, mishap, recounted):
     write_corpus(8)
     assert subprocess.run([sys.executable, "-c", KILLED_BUILD]).returncode == -signal.SIGKILL
     assert not Path("mine").exists()
-    if changes_input:
+    if mishap == "flipped bit":
+        path = next(Path("mine.partial").glob("*.pairs"))
+        data = bytearray(path.read_bytes())
+        data[len(data) // 2] ^= 1
+        path.write_bytes(data)
+    if mishap == "new input":
         for path in Path("corpus").iterdir():
             path.write_text(path.read_text().replace("soup", "stew"))
-    expected = tables_of(lexdim.build("corpus", group_by="file", workers=1))
+    expected = all_tables_of(lexdim.build("corpus", group_by="file", workers=1))
     counted, count_shard = [], running.count_shard
     monkeypatch.setattr(
         running, "count_shard", lambda *job: counted.append(job) or count_shard(*job)
     )
     lexdim.build("corpus", output="mine", group_by="file", workers=1)
-    assert tables_of(lexdim.load("mine")) == expected
-    assert len(counted) == (8 if changes_input else 5)
+    assert all_tables_of(lexdim.load("mine")) == expected
+    assert len(counted) == recounted
+    digests = [source.digest for source in lexdim.load("mine").evidence.manifest.sources]
+    assert digests == [source.digest() for source in find_sources("corpus")]
     assert sorted(os.listdir()) == ["corpus", "mine"]
 
 
@@ -59,7 +67,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_counts(tmp_path):
     from distributed import Client, LocalCluster
 
     write_corpus(60)
-    expected = tables_of(lexdim.build("corpus", group_by="file", workers=1))
+    expected = all_tables_of(lexdim.build("corpus", group_by="file", workers=1))
     with (
         LocalCluster(
             n_workers=0,
@@ -109,7 +117,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_counts(tmp_path):
                 worker.kill()
                 worker.wait()
     assert 0 < finished_at_kill[0] < 60
-    assert tables_of(by_address) == tables_of(by_client) == expected
+    assert all_tables_of(by_address) == all_tables_of(by_client) == expected
 
 
 def test_a_truncated_archive_fails_unless_skipped(tiny_blocks):

@@ -51,7 +51,8 @@ def test_a_users_pipeline_annotates(tmp_path):
 
 
 def test_a_spacy_parse_gives_roles():
-    from lexdim.annotate.pipelines import tokens_of
+    from lexdim.annotate.given import analyse
+    from lexdim.annotate.pipelines import words_of
 
     words = ["Cold", ",", "dark", "and", "long", "nights", "seem", "very", "sad"]
     doc = spacy.tokens.Doc(
@@ -61,6 +62,6 @@ def test_a_spacy_parse_gives_roles():
         heads=[5, 0, 0, 2, 2, 6, 6, 8, 6],
         deps=["amod", "punct", "conj", "cc", "conj", "nsubj", "ROOT", "advmod", "acomp"],
     )
-    tokens = tokens_of("toy", [(doc, None)])
+    tokens = analyse(words_of("toy", [(doc, (None, 1))]))
     assert [part.tolist() for part in tokens.pairs()] == [[0, 2, 4], [5, 5, 5]]
     assert tokens.role[-2:].tolist() == [3, 2]

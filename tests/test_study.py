@@ -1,9 +1,7 @@
 """The study, training, testing and comparing, against SciPy and scikit-learn used directly."""
 
 import random
-from pathlib import Path
 
-import numpy as np
 import polars as pl
 import pytest
 from scipy import stats
@@ -13,12 +11,12 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold, StratifiedKFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from treebank import conllu, treebank, write
+from treebank import write
 
 import lexdim
 from lexdim import LexdimError
 from lexdim.base.intervals import wilson
-from lexdim.study import PairFeatures, compare, evaluate, replicate, train
+from lexdim.study import PairFeatures, evaluate, replicate, train
 from lexdim.study.labelled import read_mpqa, read_pairs
 
 ADJECTIVES = "deep sweet warm dark bright heavy sharp cold soft bitter rough empty".split()
@@ -210,48 +208,3 @@ def test_evaluate_takes_labelled_rows_from_find(command):
         [max(p, 1 - p) for p in found["nonliteral"][:2]]
     )
     assert "in context" in command("evaluate", "found.csv").out
-
-
-def lexicon_of(name, sentences):
-    return lexdim.build(write(name, conllu(sentences)), workers=1)
-
-
-def test_random_samples_of_unequal_size_show_no_change():
-    for seed in range(4):
-        sentences = treebank(3000, seed)
-        report = compare(
-            lexicon_of("a.conllu", sentences[:300]), lexicon_of("b.conllu", sentences[300:])
-        )
-        assert str(report).count("No change") == 3
-
-
-def very(word):
-    rows = [
-        "1 is be AUX _ _ 3 cop _ _",
-        "2 very very ADV _ _ 3 advmod _ _",
-        f"3 {word} _ ADJ _ _ 0 root _ _",
-    ]
-    return "\n".join(rows).replace(" ", "\t") + "\n\n"
-
-
-def test_a_planted_change_is_found_and_a_rare_word_is_not():
-    write("a.conllu", conllu(treebank(1500, 1)) + very("plump").replace("very", "now") * 2)
-    write("b.conllu", conllu(treebank(1500, 2)) + very("wooden") * 100 + very("plump") * 2)
-    tables = compare(lexdim.build("a.conllu"), lexdim.build("b.conllu"), min_count=1).tables
-    assert tables["more_subjective"]["adjective"].to_list() == ["wooden"]
-
-
-def test_year_groups_give_a_line(command):
-    for step, year in enumerate((1900, 1950, 2000)):
-        write(f"corpus/{year}.conllu", conllu(treebank(800, year)) + very("wooden") * 100 * step)
-    command(
-        "build", "corpus", "--group-by", "file", "--years", "50", "-o", "mine", "--workers", "1"
-    )
-    assert command("compare", "mine", "-o", "report.html", "--export", "out").status == 0
-    line = pl.read_csv("out/over_time.csv").filter(adjective="wooden", measure="subjectivity")
-    assert line["years"].to_list() == ["1900-1949", "1950-1999", "2000-2049"]
-    assert (np.diff(line["value"]) > 0).all()
-    assert [
-        Path(f"out/over_time.{ending}").read_bytes()[:4] for ending in ("svg", "png", "pdf")
-    ] == [b"<svg", b"\x89PNG", b"%PDF"]
-    assert "wooden" in command("compare", "mine:1900-1949", "mine:2000-2049").out

@@ -194,6 +194,11 @@ def tables_of(lexicon):
     return counts.words.rows(), counts.pairs.rows()
 
 
+def all_tables_of(lexicon):
+    """With the tables that depend on where the documents end."""
+    return {name: table.rows() for name, table in lexicon.evidence.stored.counts().tables.items()}
+
+
 def write(name, text):
     path = Path(name)
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -210,13 +215,13 @@ def prose(sentences, separator=" "):
     return separator.join(line[0].upper() + line[1:] for line in lines)
 
 
-def conllu(sentences):
+def conllu(sentences, relation=None):
     def line(words, number, word):
         head = words.index(word.head) + 1 if word.head else 0
         lemma = word.form if word.tag in ("JJR", "JJS") else word.lemma
         return (
             f"{number}\t{word.form}\t{lemma}\t{TAGS[word.tag][0]}\t{TAGS[word.tag][1]}\t_\t"
-            f"{head}\t{word.relation}\t_\t_\n"
+            f"{head}\t{relation or word.relation}\t_\t_\n"
         )
 
     return "".join(
@@ -249,6 +254,23 @@ def vertical(
         for words in sentences
     )
     return f"<doc {attributes}>\n{body}</doc>\n"
+
+
+def bnc2014(sentences):
+    def element(word):
+        return f'<w pos="{TAGS[word.tag][3].upper()}" lemma="{word.lemma}">{word.form}</w>\n'
+
+    body = "".join(f'<u who="S1">\n{"".join(map(element, words))}</u>\n' for words in sentences)
+    return f'<?xml version="1.0"?>\n<text id="S23A">\n{body}</text>\n'
+
+
+def token_table(sentences, name="text1"):
+    rows = [
+        (name, number, place, word.form, word.lemma, TAGS[word.tag][0])
+        for number, words in enumerate(sentences, 1)
+        for place, word in enumerate(words, 1)
+    ]
+    return pl.DataFrame(rows, "doc_id sentence_id token_id token lemma pos".split(), orient="row")
 
 
 def coca(sentences, prefix=""):

@@ -7,11 +7,14 @@ from typing import Any
 
 import polars as pl
 
-from lexdim.annotate.given import relations, tokens_from
-from lexdim.annotate.tokens import NO_HEAD, Tokens
+from lexdim.annotate.given import relations, words_from
+from lexdim.annotate.tagged_words import TaggedWords
+from lexdim.annotate.tokens import NO_HEAD
 from lexdim.base.errors import LexdimError, import_extra
 
 _DOCUMENTS_AT_ONCE = 256
+
+Origin = tuple[str | None, int]  # a text's group, and the number of its document
 
 
 @cache
@@ -29,20 +32,20 @@ def describe(name: str) -> str:
     return f"spaCy {meta['lang']}_{meta['name']} {meta['version']}"
 
 
-def annotate_with(name: str, texts: Iterable[tuple[str, str | None]]) -> Iterator[Tokens]:
-    """Annotate texts, each with its group. A pipeline without a parser gets roles from its tags."""
+def annotate_with(name: str, texts: Iterable[tuple[str, Origin]]) -> Iterator[TaggedWords]:
+    """Tag and parse texts. A pipeline without a parser gets roles from its tags."""
     documents = pipeline(name).pipe(texts, as_tuples=True)
-    while batch := [(doc, group) for doc, group in islice(documents, _DOCUMENTS_AT_ONCE)]:
-        if batch := [(doc, group) for doc, group in batch if len(doc)]:
-            yield tokens_of(name, batch)
+    while batch := list(islice(documents, _DOCUMENTS_AT_ONCE)):
+        if batch := [(doc, origin) for doc, origin in batch if len(doc)]:
+            yield words_of(name, batch)
 
 
-def tokens_of(name: str, batch: list[tuple[Any, str | None]]) -> Tokens:
+def words_of(name: str, batch: list[tuple[Any, Origin]]) -> TaggedWords:
     has_classes = any(doc.has_annotation("POS") for doc, _ in batch)
     if not has_classes and not any(doc.has_annotation("TAG") for doc, _ in batch):
         raise LexdimError(f"The spaCy pipeline {name!r} has no tagger, so it finds no adjectives.")
     records: list[tuple[Any, ...]] = []
-    for doc, group in batch:
+    for doc, origin in batch:
         first = len(records)
         records += [
             (
@@ -55,15 +58,15 @@ def tokens_of(name: str, batch: list[tuple[Any, str | None]]) -> Tokens:
                 token.text == "-"
                 and token.i > 0
                 and not token.whitespace_ + token.nbor(-1).whitespace_,
-                group,
+                *origin,
             )
             for token in doc
         ]
     schema = dict.fromkeys(("form", "lemma", "tag", "relation"), str) | {
-        "parent": int, "opens_sentence": bool, "joins": bool, "group": str,
+        "parent": int, "opens_sentence": bool, "joins": bool, "group": str, "document": int,
     }  # fmt: skip
     rows = pl.DataFrame(records, schema, orient="row")
     rows = rows.with_columns(relation=relations(rows["relation"]))
     if not any(doc.has_annotation("DEP") for doc, _ in batch):
         rows = rows.drop("parent")
-    return tokens_from(rows, "ud" if has_classes else "penn")
+    return words_from(rows, "ud" if has_classes else "penn")

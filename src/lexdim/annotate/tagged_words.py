@@ -21,7 +21,9 @@ class TaggedWords:
     joins: Flags | None = None  # a hyphen inside a word
     relation: Integers | None = None
     parent: Integers | None = None  # a position among these words, or NO_HEAD
+    lacks_parse: Flags | None = None  # in a sentence that has only tags, among parsed ones
     weight: Integers | None = None
+    document: Integers | None = None
 
     def at(self, positions: Integers) -> "TaggedWords":
         """Some of the words. Their parents still count positions among all of them."""

@@ -25,9 +25,14 @@ _output = option("-o --output", "DIR", "Where to save the lexicon.", required=Tr
     "--format",
     "NAME",
     "text, conllu, bnc, vertical, coca, tagged, nodes, arcs, biarcs, books-ngrams, csv, xlsx, "
-    "jsonl or parquet. It is usually recognized.",
+    "jsonl, parquet, dta or sav. It is usually recognized.",
 )
-@option("--unit", "NAME", "With line, every line break ends a sentence.", default="file")
+@option(
+    "--unit",
+    "NAME",
+    "With line, every line break ends a sentence. With paragraph, each is a document.",
+    default="file",
+)
 @options.encoding
 @options.column
 @options.sheet

@@ -195,7 +195,7 @@ def compare(
 
     Example: lexdim compare fiction academic -o report.html
     """
-    from lexdim.study import comparison
+    from lexdim.study import comparison, trends
 
     @cache
     def whole(folder: str | None) -> Lexicon:
@@ -211,7 +211,7 @@ def compare(
         names, places = sides, [folder_and_group(name) for name in sides]
         if len(sides) < 2:
             folder = sides[0] if sides else chosen.folder
-            years = comparison.year_groups(whole(folder))
+            years = trends.year_groups(whole(folder))
             names = (years[0], years[-1]) if len(years) > 1 else ()
             places = [(folder, name) for name in names]
         if len(names) != 2:
@@ -222,6 +222,9 @@ def compare(
             whole(folder).group(group) if group else whole(folder) for folder, group in places
         )
         dated = whole(places[0][0]) if places[0][0] == places[1][0] else None
+        short = [group or Path(name).name for name, (_, group) in zip(names, places, strict=True)]
+        if all(short) and short[0] != short[1]:
+            names = tuple(short)
         return comparison.compare(
             first,
             second,

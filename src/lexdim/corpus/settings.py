@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from lexdim.annotate.tagsets import tagsets
 from lexdim.base.errors import LexdimError, check_choice
 from lexdim.io.files import UNITS, Source, codec
+from lexdim.io.tables.header import Header, header_rows
 
 _FILE_GROUPINGS = ("folder", "file", "prefix")
 _YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
@@ -21,6 +22,7 @@ class Settings:
     encoding: str = "utf-8"
     column: str | None = None
     sheet: str | None = None
+    header: Header = None
     tagset: str | None = None
     fields: str | None = None
     spacy: str | None = None
@@ -32,6 +34,7 @@ class Settings:
     def __post_init__(self) -> None:
         check_choice("unit", self.unit, UNITS)
         codec(self.encoding)
+        header_rows(self.header)
         if self.tagset:
             check_choice("tag set", self.tagset, tagsets())
         if self.years:

@@ -1,7 +1,6 @@
 """A lexicon's counts and norms, ready to be looked up."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cache, cached_property
 from typing import Any, Final, Generic, TypeVar
 
@@ -16,13 +15,9 @@ from lexdim.english.words import WordIndex, Words
 from lexdim.lexicon import measures
 from lexdim.lexicon.counts import TALLIES
 from lexdim.lexicon.norms import Norms, default_norms
-from lexdim.lexicon.store import Stored, open_stored
+from lexdim.lexicon.store import MEANS, PAIR_TOTALS, Stored, open_stored
 
 DEFAULT_LEXICON: Final = DATA / "lexicon"
-
-# Each word's TALLIES over all groups, then these.
-_PAIR_TOTALS = ("adjective_pairs", "noun_pairs")
-_MEANS = ("expected_concreteness", "subj_profile")
 
 Index = TypeVar("Index")
 
@@ -71,7 +66,7 @@ class Profiles:
         self.index = WordIndex(named["word"])
         # The last value of each column is that of a word which never occurs.
         self._columns: dict[str, Floats | Integers] = {
-            column.name: np.append(column.to_numpy(), np.nan if column.name in _MEANS else 0)
+            column.name: np.append(column.to_numpy(), np.nan if column.name in MEANS else 0)
             for column in named.drop("word")
         }
 
@@ -156,13 +151,7 @@ class Evidence:
                 else "Build it with --group-by."
             )
             raise LexdimError(f"The lexicon has no group {group!r}. {known}")
-        words, pairs = (
-            table.filter(group=group).collect().lazy()
-            for table in (self.stored.words, self.stored.pairs)
-        )
-        return Evidence(
-            replace(self.stored, words=words, pairs=pairs, profiles=None), self.own_norms, group
-        )
+        return Evidence(self.stored.of_group(group), self.own_norms, group)
 
     @cached_property
     def profile_table(self) -> pl.LazyFrame:
@@ -210,13 +199,13 @@ class Evidence:
             return pl.DataFrame({"word": words, total: totals, mean: means}, nan_to_null=True)
 
         by_adjective = side(
-            adjectives, pairs.adjective, ratings[pairs.noun], _PAIR_TOTALS[0], _MEANS[0]
+            adjectives, pairs.adjective, ratings[pairs.noun], PAIR_TOTALS[0], MEANS[0]
         )
-        by_noun = side(nouns, pairs.noun, subj_sum[pairs.adjective], _PAIR_TOTALS[1], _MEANS[1])
+        by_noun = side(nouns, pairs.noun, subj_sum[pairs.adjective], PAIR_TOTALS[1], MEANS[1])
         return (
             tallies.join(by_adjective, "word", "full", coalesce=True)
             .join(by_noun, "word", "full", coalesce=True)
-            .with_columns(pl.col(*TALLIES, *_PAIR_TOTALS).fill_null(0))
+            .with_columns(pl.col(*TALLIES, *PAIR_TOTALS).fill_null(0))
             .sort("word")
         )
 

@@ -14,7 +14,8 @@ class SourceRecord:
     name: str
     format: str
     bytes: int
-    digest: str
+    digest: str  # of all the content, unpacked; but if format 1 recorded it, of the ends
+    digest_of_ends: str | None = None  # None if format 1 recorded it
     unit: str | None = None  # for raw text
     supplies: list[str] | None = None  # None means everything
     cutoff: int | None = None  # the source leaves out n-grams that are rarer than this
@@ -33,6 +34,7 @@ class Manifest:
     sources: list[SourceRecord]
     annotator: str | None  # None if no source was raw text
     settings: dict[str, Any] = field(default_factory=dict)
+    left_out: list[str] = field(default_factory=list)  # files that hold none of the corpus
     lexdim: str = VERSION
     profiles_by: str | None = None  # the version that derived `profiles.parquet`
 
@@ -78,15 +80,27 @@ class Manifest:
             sources=self.sources + other.sources,
             annotator=self.annotator or other.annotator,
             settings=other.settings | self.settings,
+            left_out=self.left_out + other.left_out,
         )
 
     def _shared_sources(self, other: "Manifest") -> list[str]:
-        by_digest = {source.digest: source for source in other.sources}
-        copies = [source for source in self.sources if source.digest in by_digest and source.bytes]
+        by_content = {source.digest: source for source in other.sources}
+        by_ends = {source.digest_of_ends or source.digest: source for source in other.sources}
+
+        def twin(source: SourceRecord) -> SourceRecord | None:
+            """The ends decide only if one of the two has no other digest."""
+            if source.digest_of_ends is None:
+                return by_ends.get(source.digest)
+            return by_content.get(source.digest) or by_content.get(source.digest_of_ends)
+
+        twins = [(s, found) for s in self.sources if s.bytes and (found := twin(s))]
+        copies = [source for source, _ in twins]
         # Two big folders of reviews may both hold a "Great!" without sharing a source.
         least = min(sum(source.bytes for source in manifest.sources) for manifest in (self, other))
         if sum(source.bytes for source in copies) < least / 100:
-            copies = [s for s in copies if s.bytes > 1000 or s.name == by_digest[s.digest].name]
+            copies = [
+                s for s, found in twins if max(s.bytes, found.bytes) > 1000 or s.name == found.name
+            ]
         their_ngrams = [source.ngrams for source in other.sources if source.ngrams]
         return [source.name for source in copies] + [
             source.name

@@ -12,33 +12,13 @@ from lexdim.base.arrays import Integers, distinct
 from lexdim.base.errors import LexdimError
 from lexdim.english.morphology import convert, guess
 from lexdim.english.words import Words, form_property, listed_count, listed_forms
-from lexdim.lexicon.counts import PAIR_SCHEMA, TALLIES, WORD_SCHEMA, Counts
+from lexdim.lexicon.counts import EVENTS, SCHEMAS, TALLIES, WORD_REPEATS, Counts
 from lexdim.lexicon.rates import Supplies
+from lexdim.lexicon.repeats import RATIOS, WORD_BITS, WORD_MASK, RepeatTally
 
 MOST_GROUPS: Final = 8000
 
-# Each event adds its token's weight to these tallies of one word.
-_EVENTS: Final = {
-    "occurrence": ("occurrences",),
-    "plain": ("adverbiability_trials",),
-    "graded": ("comparability_hits",),
-    "adjective": (
-        *("adjective", "comparability_trials", "modifiability_trials", "predicativity_trials"),
-        *("non_nominality_hits", "non_nominality_trials", "periphrasis_trials"),
-    ),
-    "noun": ("noun", "non_nominality_trials"),
-    "adverb": ("adverbiability_hits", "adverbiability_trials"),
-    "first": ("left_tendency_hits", "left_tendency_trials"),
-    "second": ("left_tendency_trials",),
-    "modified": ("modifiability_hits",),
-    "periphrastic": ("periphrasis_hits",),
-    "predicative": ("predicativity_hits",),
-}
-_EVENT_CODES = {event: code for code, event in enumerate(_EVENTS)}
-
-# A key holds a group, a word, and either an event or a second word.
-_WORD_BITS = 25
-_WORD_MASK = (1 << _WORD_BITS) - 1
+_EVENT_CODES = {event: code for code, event in enumerate(EVENTS)}
 _FEWEST_TO_SUM = 8_000_000
 
 
@@ -81,15 +61,21 @@ class Tally:
         self._keys: list[Integers] = []
         self._weights: list[Integers] = []
         self._summed = pl.DataFrame(schema={"key": pl.Int64, "count": pl.Int64})
+        self._repeats = RepeatTally()
 
-    def add(self, tokens: Tokens) -> None:
-        group = None if tokens.group is None else self._group_codes(tokens.group) << 2 * _WORD_BITS
+    def add(self, tokens: Tokens, document: Integers | None = None) -> None:
+        """`document` numbers each token's document, if the format has any."""
+        group = None if tokens.group is None else self._group_codes(tokens.group)
 
-        def record(positions: Integers, word: Integers, last: Integers | int) -> None:
-            keys = word << _WORD_BITS | last
-            self._keys.append(keys if group is None else keys | group[positions])
+        def record(event: str, positions: Integers, word: Integers) -> None:
+            keys = (
+                word + len(EVENTS) if event == "pair" else word << WORD_BITS | _EVENT_CODES[event]
+            )
+            self._keys.append(keys if group is None else keys | group[positions] << 2 * WORD_BITS)
             if tokens.weight is not None:
                 self._weights.append(tokens.weight[positions])
+            if document is not None:
+                self._repeats.record(event, positions, word)
 
         words = np.flatnonzero(tokens.word_class != WordClass.PUNCTUATION)
         form = tokens.form[words]
@@ -97,20 +83,22 @@ class Tally:
         is_nameless = form.is_unlisted() & (tokens.word_class[words] < WordClass.NOUN)
         ids = self._ids(Words(form.ids * ~is_nameless, form.unlisted))
         ids[is_nameless] = self._unlisted[None]
-        record(words, ids, _EVENT_CODES["occurrence"])
+        record("occurrence", words, ids)
 
         counted = np.flatnonzero(has_counted_lemma(tokens.word_class))
         lemma = np.empty(len(tokens), np.int64)
         lemma[counted] = self._ids(tokens.lemma[counted])
         for event, positions in _lemma_events(tokens):
-            record(positions, lemma[positions], _EVENT_CODES[event])
+            record(event, positions, lemma[positions])
         adjectives, nouns = tokens.pairs()
-        record(adjectives, lemma[adjectives], lemma[nouns] + len(_EVENTS))
+        record("pair", adjectives, lemma[adjectives] << WORD_BITS | lemma[nouns])
 
         adverbs = np.flatnonzero(tokens.word_class == WordClass.ADVERB)
         source = convert(tokens.form[adverbs], "adverb")
         is_derived = source.ids != tokens.form.ids[adverbs]
-        record(adverbs[is_derived], self._ids(source[is_derived]), _EVENT_CODES["adverb"])
+        record("adverb", adverbs[is_derived], self._ids(source[is_derived]))
+        if document is not None:
+            self._repeats.end_batch(document, group)
         if sum(map(len, self._keys)) > max(_FEWEST_TO_SUM, 2 * len(self._summed)):
             self._sum()
 
@@ -122,7 +110,7 @@ class Tally:
         ids[unlisted] = [
             known.setdefault(word, first + len(known)) for word in words[unlisted].strings()
         ]
-        if first + len(known) + len(_EVENTS) > _WORD_MASK:
+        if first + len(known) + len(EVENTS) > WORD_MASK:
             raise LexdimError(
                 "One file has over 33 million different words. Split it into several."
             )
@@ -154,7 +142,7 @@ class Tally:
         self._sum()
         key, count = self._summed["key"].to_numpy(), self._summed["count"].to_numpy()
         key, count = key[count > 0], count[count > 0]
-        owner, last = key >> _WORD_BITS, key & _WORD_MASK
+        owner, last = key >> WORD_BITS, key & WORD_MASK
         strings = pl.concat(
             [
                 listed_forms().words,
@@ -166,30 +154,44 @@ class Tally:
         )
         groups = pl.Series(list(self._groups), dtype=pl.String)
 
-        is_event = last < len(_EVENTS)
+        def named(owner: Integers, *last: Integers) -> list[pl.Series]:
+            words = [strings.gather(ids & WORD_MASK) for ids in (owner, *last)]
+            return [*words, groups.gather(owner >> WORD_BITS)]
+
+        is_event = last < len(EVENTS)
         owners, row = np.unique(owner[is_event], return_inverse=True)
-        events = np.zeros((len(_EVENTS), len(owners)), np.int64)
+        events = np.zeros((len(EVENTS), len(owners)), np.int64)
         events[last[is_event], row] = count[is_event]
         tallies = {name: np.zeros(len(owners), np.int64) for name in TALLIES}
-        for event, names in zip(events, _EVENTS.values(), strict=True):
+        for event, names in zip(events, EVENTS.values(), strict=True):
             for name in names:
                 if (name if "_" in name else "words") in self._supplies:
                     tallies[name] += event
-        words = {
-            "word": strings.gather(owners & _WORD_MASK),
-            "group": groups.gather(owners >> _WORD_BITS),
-        }
-
         is_pair = ~is_event & ("pairs" in self._supplies)
-        pairs = {
-            "adjective": strings.gather(owner[is_pair] & _WORD_MASK),
-            "noun": strings.gather(last[is_pair] - len(_EVENTS)),
-            "group": groups.gather(owner[is_pair] >> _WORD_BITS),
-            "count": count[is_pair],
+        columns: dict[str, list[pl.Series | Integers]] = {
+            "words": [*named(owners), *tallies.values()],
+            "pairs": [*named(owner[is_pair], last[is_pair] - len(EVENTS)), count[is_pair]],
         }
-        return Counts(
-            pl.DataFrame(words | tallies, WORD_SCHEMA).filter(
-                pl.any_horizontal(pl.col(TALLIES) > 0)
-            ),
-            pl.DataFrame(pairs, PAIR_SCHEMA),
-        )
+        for name, (keys, sums) in self._repeats.sums().items():
+            if name == "word_repeats":
+                sums[: len(WORD_REPEATS)] *= "words" in self._supplies
+                sums[len(WORD_REPEATS) :] *= "pairs" in self._supplies
+                columns[name] = [*named(keys), *sums]
+            elif name == "pair_repeats":
+                columns[name] = [
+                    *named(keys >> WORD_BITS, keys),
+                    *sums * ("pairs" in self._supplies),
+                ]
+            else:
+                ratio = keys & WORD_MASK
+                sums *= np.array([need in self._supplies for *_, need in RATIOS.values()])[ratio]
+                ratios = pl.Series(list(RATIOS)).gather(ratio)
+                columns[name] = [ratios, groups.gather(keys >> WORD_BITS), *sums]
+        return Counts.of(**{name: _table(name, values) for name, values in columns.items()})
+
+
+def _table(name: str, columns: list[pl.Series | Integers]) -> pl.DataFrame:
+    """Without the rows that count nothing."""
+    has_any = np.any([values for values in columns if isinstance(values, np.ndarray)], axis=0)
+    table = pl.DataFrame(dict(zip(SCHEMAS[name], columns, strict=True)), SCHEMAS[name])
+    return table if has_any.all() else table.filter(has_any)

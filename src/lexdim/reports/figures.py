@@ -145,15 +145,22 @@ def _spread_out(table: pl.DataFrame, measure: str) -> pl.DataFrame:
     return firsts.drop("x", "y")
 
 
-def changes(table: pl.DataFrame, title: str) -> Any:
+def changes(table: pl.DataFrame, measure: str, sides: tuple[str, str]) -> Any:
     base = _chart(table).encode(y=alt.Y("adjective:N", sort=None, title=None))
-    x = alt.X("change:Q", title=f"{title}, with its interval")
-    points = base.mark_circle(size=55, color=_INK, opacity=1).encode(
-        x, tooltip=["adjective:N", "a:Q", "b:Q", "change:Q"]
+    has_intervals = "low" in table.columns
+    ending = ", with its 95% interval" if has_intervals else ""
+    x = alt.X("change:Q", title=f"← higher in {sides[0]}   |   higher in {sides[1]} →")
+    values = [
+        alt.Tooltip(f"value_{end}:Q", title=name) for end, name in zip("ab", sides, strict=True)
+    ]
+    chart = base.mark_circle(size=55, color=_INK, opacity=1).encode(
+        x, tooltip=["adjective:N", *values, "change:Q"]
     )
-    zero = _chart(pl.DataFrame({"change": [0.0]})).mark_rule(color=_ACCENT).encode(x)
-    chart = points + base.mark_rule(color=_INK).encode(x="low:Q", x2="high:Q") + zero
-    return _styled(chart.properties(width=WIDTH - 120, height=17 * len(table) + 10))
+    if has_intervals:
+        chart += base.mark_rule(color=_INK).encode(x="low:Q", x2="high:Q")
+    chart += _chart(pl.DataFrame({"change": [0.0]})).mark_rule(color=_ACCENT).encode(x)
+    title = alt.Title(f"{measure}: {sides[1]} less {sides[0]}{ending}", fontWeight="normal")
+    return _styled(chart.properties(title=title, width=WIDTH - 120, height=17 * len(table) + 10))
 
 
 def over_time(table: pl.DataFrame) -> Any:

@@ -1,137 +1,211 @@
-"""Differences between two corpora, from unshrunk counts, with simultaneous intervals."""
+"""Differences between two sides, with 95% intervals that hold for all the rows of a test."""
 
-from dataclasses import dataclass
 from typing import Final
 
 import numpy as np
 import polars as pl
-from scipy.special import ndtri
+from scipy.special import betaincinv, stdtrit
 
-from lexdim.base.arrays import Floats, Integers, frame, ratio
-from lexdim.base.intervals import wilson
-from lexdim.english.words import Words
-from lexdim.lexicon import measures
-from lexdim.lexicon.evidence import Evidence
+from lexdim.base.arrays import Floats, frame, ratio
+from lexdim.base.errors import LexdimError
 from lexdim.lexicon.rates import FEATURES
+from lexdim.lexicon.repeats import RATIOS
+from lexdim.study import estimates
+from lexdim.study.estimates import Estimate
+from lexdim.study.sides import PAIR, Side, under_one_spelling, written_otherwise
 
-# Words come in bursts, and features rise together, so counts vary more than independent draws.
-# The bulk of the words show by how much, where there are enough of them.
-DISPERSION: Final = (1.5, 4.0)  # the least and the most; beyond that, the corpora really differ
-_ENOUGH_WORDS = 100
-# Few of a word's tokens are trials of left_tendency, whose noise would then drown the other five.
-_AMPLE_TRIALS = 200
-_MEDIAN_CHI_SQUARE = 0.4549
-# One document may repeat a pair dozens of times, which shows only in the tail.
-_ENOUGH_FOR_TAIL, _TAIL_CHI_SQUARE, _MOST_BURSTS = 300, 6.635, 12
-
-
-@dataclass(frozen=True)
-class Estimate:
-    value: Floats
-    variance: Floats
+FEWEST_DOCUMENTS: Final = 8  # on each side, for any interval
+_TAIL = 0.025
+_MANY_USES = 0.1  # as a share of an adjective's
+_FEWEST_DEGREES = 1.0  # of freedom
 
 
-def shared_features(*sides: Evidence) -> list[str]:
-    return [name for name in FEATURES if all(side.manifest.supplies(name) for side in sides)]
+def has_intervals(supply: str, *sides: Side) -> bool:
+    return all((side.documents(supply) or 0) >= FEWEST_DOCUMENTS for side in sides)
 
 
-def feature_sums(sides: list[Evidence], adjectives: Words) -> list[Estimate]:
-    """Each side's sum of features. A feature counts for a word only if every side measured it."""
-    profiles = [side.profile(adjectives) for side in sides]
-    values = [
-        measures.features(profile, side.manifest)
-        for profile, side in zip(profiles, sides, strict=True)
+def _degrees(estimate: Estimate) -> Floats:
+    return np.maximum(np.nan_to_num(estimate.documents, posinf=0) - 1, _FEWEST_DEGREES)
+
+
+def _variance(estimate: Estimate) -> Floats:
+    """Residuals about a side's own mean are too small, by one document's worth."""
+    return np.fmax(estimate.variance * (1 + 1 / _degrees(estimate)), estimate.least_variance)
+
+
+def margin(estimate: Estimate) -> Floats:
+    """Half of the 95% interval for one value alone."""
+    return -stdtrit(_degrees(estimate), _TAIL) * np.sqrt(_variance(estimate))
+
+
+def _margins(a: Estimate, b: Estimate) -> Floats:
+    """By Welch's t. A side may lack its outlying documents by chance, so it varies as both do."""
+    pooled = ratio(_variance(a) * a.tokens**2 + _variance(b) * b.tokens**2, a.tokens + b.tokens)
+    first, second = (np.maximum(_variance(e), ratio(pooled, e.tokens)) for e in (a, b))
+    degrees = (first + second) ** 2 / (first**2 / _degrees(a) + second**2 / _degrees(b))
+    tested = max(int((~np.isnan(b.value - a.value)).sum()), 1)
+    return -stdtrit(degrees, _TAIL / tested) * np.sqrt(first + second)
+
+
+def _intervals(change: Floats, low: Floats, high: Floats) -> pl.DataFrame:
+    """`rank` is the interval's end nearest 0, or 0 if the interval holds it."""
+    return frame({"change": change, "low": low, "high": high, "rank": np.clip(0, low, high)})
+
+
+def _untested(change: Floats, variance: Floats) -> pl.DataFrame:
+    """The variance of independent tokens is too small to report, but keeps rare words down."""
+    return frame({"change": change, "rank": ratio(change, np.sqrt(variance))})
+
+
+def _changes(a: Estimate, b: Estimate, *, are_known: bool) -> pl.DataFrame:
+    change, values = b.value - a.value, frame({"value_a": a.value, "value_b": b.value})
+    if not are_known:
+        return values.hstack(_untested(change, a.least_variance + b.least_variance))
+    half = _margins(a, b)
+    return values.hstack(_intervals(change, change - half, change + half))
+
+
+def overall(a: Side, b: Side) -> pl.DataFrame:
+    needs = {name: supply for name, (*_, supply) in RATIOS.items() if name != "pairs"}
+    names = [
+        name
+        for name, supply in needs.items()
+        if all(supply in side.manifest.supplied for side in (a, b))
+        and (name not in FEATURES or name in estimates.shared_features(a, b))
     ]
-    sums, variances = np.zeros((2, len(sides), len(adjectives)))
-    for name in shared_features(*sides):
-        rates = np.array([features[name] for features in values])
-        hits, trials = (
-            np.array([profile[f"{name}_{part}"] for profile in profiles])
-            for part in ("hits", "trials")
-        )
-        tokens = np.array([profile["adjective"] for profile in profiles])
-        is_shared = (~np.isnan(rates) & (trials >= np.minimum(_AMPLE_TRIALS, tokens / 2))).all(
-            axis=0
-        )
-        # A small side's own rate may be 0 by chance, so the pooled one sets a floor.
-        pooled, own = (hits.sum(axis=0) + 1) / (trials.sum(axis=0) + 2), (hits + 1) / (trials + 2)
-        spread = np.maximum(pooled * (1 - pooled), own * (1 - own))
-        sums += np.where(is_shared, rates, 0)
-        variances += np.where(is_shared, ratio(spread, trials), 0)
-    return [Estimate(*parts) for parts in zip(sums, variances, strict=True)]
-
-
-def noun_concreteness(side: Evidence, adjectives: Words) -> tuple[Estimate, Floats | Integers]:
-    """Each adjective's expected concreteness, and the number of rated nouns behind it."""
-    pairs = side.pairs
-    ratings = side.norms.rate(Words.of(pairs.nouns.words))[pairs.noun]
-    size, rows = len(pairs.adjectives.words) + 1, pairs.adjectives.rows(adjectives)
-    mean, square = (
-        measures.mean_over_pairs(pairs.adjective, ratings**power, pairs.count, size)[rows]
-        for power in (1, 2)
+    if not names:
+        raise LexdimError("The two sides have no measure in common. See lexdim info for each.")
+    first, second = (
+        Estimate(*np.hstack([list(vars(estimates.overall(side, name)).values()) for name in names]))
+        for side in (a, b)
     )
-    count = np.bincount(pairs.adjective, pairs.count * ~np.isnan(ratings), size)[rows]
-    # A few nouns may agree by chance, so five of the usual spread are added to them.
-    usual = ((side.norms.scale[1] - side.norms.scale[0]) / 4) ** 2
-    spread = (count * (square - mean**2) + 5 * usual) / (count + 4)
-    return Estimate(mean, ratio(spread, count)), count
+    is_known = pl.Series([has_intervals(needs[name], a, b) for name in names])
+    table = _changes(first, second, are_known=is_known.any())
+    table = table.with_columns(pl.when(is_known).then(pl.col("^(low|high|rank)$")))
+    return table.insert_column(0, pl.Series("measure", names)).drop_nulls("change")
 
 
-def _critical_value(change: Floats, variance: Floats, *, has_bursts: bool = False) -> float:
-    """How many standard errors make a Bonferroni interval, allowing for dispersion."""
-    squares = ratio(change**2, variance)
-    tested = squares[~np.isnan(squares)]
-    in_bulk = np.median(tested) / _MEDIAN_CHI_SQUARE if len(tested) >= _ENOUGH_WORDS else 0
-    dispersion = float(np.clip(in_bulk, *DISPERSION))
-    if has_bursts and len(tested) >= _ENOUGH_FOR_TAIL:
-        in_tail = 2 * float(np.quantile(tested, 0.99)) / _TAIL_CHI_SQUARE
-        dispersion = max(dispersion, min(in_tail, _MOST_BURSTS))
-    return float(-ndtri(0.025 / max(len(tested), 1)) * np.sqrt(dispersion))
+def _with_documents(table: pl.DataFrame, supply: str, a: Side, b: Side) -> pl.DataFrame:
+    """From `repeats` to the documents that use each row, where those are known."""
+    for end, side in (("a", a), ("b", b)):
+        if documents := side.documents(supply):
+            using = pl.col(f"count_{end}") - pl.col(f"repeats_{end}")
+            # One that has two spellings would count twice.
+            table = table.with_columns(using.clip(0, documents).alias(f"documents_{end}"))
+    return table.drop("repeats_a", "repeats_b")
 
 
-def _interval_table(change: Floats, low: Floats, high: Floats) -> pl.DataFrame:
-    """`clear` is the interval's end nearest 0, or 0 if the interval holds it."""
-    return frame({"change": change, "low": low, "high": high, "clear": np.clip(0, low, high)})
+def shared_adjectives(a: Side, b: Side, min_count: int) -> pl.DataFrame:
+    def common(side: Side, end: str) -> pl.DataFrame:
+        in_pairs = side.pairs.group_by(word="adjective").agg(in_pairs=pl.col("count").sum())
+        words = side.words.select("word", "adjective", "adjective_repeats")
+        count = pl.max_horizontal("adjective", "in_pairs")
+        if side.documents("words"):  # the pairs may be another corpus's
+            count = pl.col("adjective")
+        return (
+            words.join(in_pairs, "word", "full", coalesce=True)
+            .filter(count >= max(min_count, 1))
+            .select(
+                pl.col("word").alias("adjective"),
+                count.alias(f"count_{end}"),
+                pl.col("adjective_repeats").alias(f"repeats_{end}"),
+            )
+        )
+
+    both = common(a, "a").join(common(b, "b"), "adjective").sort("adjective")
+    return _with_documents(both, "words", a, b)
 
 
-def with_intervals(change: Floats, variance: Floats) -> pl.DataFrame:
-    half = _critical_value(change, variance) * np.sqrt(variance)
-    return _interval_table(change, change - half, change + half)
-
-
-def pair_counts(side: Evidence) -> pl.DataFrame:
-    pairs = side.pairs
-    columns = {
-        "adjective": pairs.adjectives.words.gather(pairs.adjective),
-        "noun": pairs.nouns.words.gather(pairs.noun),
+def feature_sums(a: Side, b: Side, adjectives: pl.DataFrame) -> pl.DataFrame:
+    """With each feature's change, and as `moved` the one that gave the most of the sum's."""
+    sums, (before, after) = estimates.feature_sums([a, b], adjectives["adjective"])
+    table = adjectives.hstack(_changes(*sums, are_known=has_intervals("words", a, b)))
+    steps = {name: after[name] - before[name] for name in before}
+    matrix = np.array(list(steps.values()))
+    most = np.nan_to_num(matrix * np.sign(np.nansum(matrix, axis=0)), nan=-1).argmax(axis=0)
+    moved = {
+        "moved": pl.Series(list(steps)).gather(most),
+        "moved_by": matrix[most, np.arange(len(most))],
     }
-    return pl.DataFrame(columns | {"count": pairs.count})
+    return table.hstack(frame(moved | steps)).drop_nulls("change")
 
 
-def pair_keyness(first: Evidence, second: Evidence, min_count: int) -> pl.DataFrame:
-    """The base-2 log ratio of each pair's share of all pairs, second over first."""
-    table = pair_counts(first).join(
-        pair_counts(second), ["adjective", "noun"], "full", coalesce=True
+def noun_concreteness(a: Side, b: Side, adjectives: pl.DataFrame, min_count: int) -> pl.DataFrame:
+    both = [estimates.noun_concreteness(side, adjectives["adjective"]) for side in (a, b)]
+    is_tested = np.minimum(both[0].tokens, both[1].tokens) >= max(min_count, 1)
+    tested = (Estimate(*(values[is_tested] for values in vars(e).values())) for e in both)
+    changes = _changes(*tested, are_known=has_intervals("pairs", a, b))
+    return adjectives.filter(is_tested).hstack(changes)
+
+
+def _respelled(adjectives: pl.DataFrame, pairs: pl.DataFrame) -> pl.Series:
+    """The adjectives that gained or lost many of their uses through pairs that were respelled."""
+    counts = pl.col("count_a", "count_b")
+    moved = (
+        pairs.filter("is_respelled", pl.col("rank") != 0).group_by("adjective").agg(counts.sum())
     )
-    table = table.rename({"count": "count_a", "count_right": "count_b"})
-    # Below a cut-off a pair is unlisted, not absent, so it gets the most that it could have.
-    table = table.with_columns(
-        pl.col(name).fill_null(max(side.manifest.cutoffs.get("pairs", 0) - 1, 0))
-        for name, side in (("count_a", first), ("count_b", second))
-    )
-    table = table.filter(pl.col("count_a") + pl.col("count_b") >= min_count).sort(
-        "adjective", "noun"
-    )
-    a, b = table["count_a"].to_numpy().astype(float), table["count_b"].to_numpy().astype(float)
-    total_a, total_b = (max(float(side.pairs.count.sum()), 1) for side in (first, second))
-    share = total_b / (total_a + total_b)
-    # Without a change, a pair's occurrences fall on the two sides as all pairs' do.
-    z = _critical_value(b - (a + b) * share, (a + b) * share * (1 - share), has_bursts=True)
-    # One added occurrence, split likewise, keeps the ratio finite where a side has none.
-    shares = [
-        (hits + share) / (a + b + 1)
-        for hits in (b, *((a + b) * end for end in wilson(b, a + b, z)))
+    before, after = (pl.col(name) / pl.col(f"{name}_right") for name in ("count_a", "count_b"))
+    return moved.join(adjectives, "adjective").filter((after - before).abs() > _MANY_USES)[
+        "adjective"
     ]
-    return table.hstack(
-        _interval_table(*(np.log2(x / (1 - x) * total_a / total_b) for x in shares))
+
+
+def tests(a: Side, b: Side, min_count: int) -> dict[str, pl.DataFrame]:
+    """The rows of each test that the sides can supply. A clear row has a `rank` other than 0."""
+    found = {"overall": overall(a, b)}
+    a, b = under_one_spelling([a, b])
+    adjectives = shared_adjectives(a, b, min_count)
+    if estimates.shared_features(a, b):
+        found["feature_sum"] = feature_sums(a, b, adjectives)
+    if all("pairs" in side.manifest.supplied for side in (a, b)):
+        found["concreteness"] = noun_concreteness(a, b, adjectives, min_count)
+        found["pairs"] = pair_keyness(a, b, min_count)
+        is_respelled = pl.col("adjective").is_in(_respelled(adjectives, found["pairs"]).implode())
+        for test in found.keys() & {"feature_sum", "concreteness"}:
+            found[test] = found[test].with_columns(is_respelled=is_respelled)
+    return found
+
+
+def pair_keyness(a: Side, b: Side, min_count: int) -> pl.DataFrame:
+    """The base-2 log ratio of each pair's share of all pairs, second over first.
+
+    `is_respelled` marks a pair where another spelling may have moved the other way instead.
+    """
+    first, second = (
+        side.pairs.select(*PAIR, pl.col("count", "repeats", "count_x_count").name.suffix(end))
+        for side, end in ((a, "_a"), (b, "_b"))
     )
+    # Below a cut-off a pair is unlisted, not absent, so it gets the most that it could have.
+    unlisted = (
+        pl.col(name).fill_null(max(side.manifest.cutoffs.get("pairs", 0) - 1, 0))
+        for name, side in (("count_a", a), ("count_b", b))
+    )
+    table = first.join(second, PAIR, "full", coalesce=True).with_columns(unlisted).fill_null(0)
+    table = table.filter(pl.col("count_a") + pl.col("count_b") >= min_count).sort(PAIR)
+    x, y = table["count_a"].to_numpy().astype(float), table["count_b"].to_numpy().astype(float)
+    total_a, total_b = (max(float(side.pairs["count"].sum()), 1) for side in (a, b))
+    share = total_b / (total_a + total_b)
+
+    # Without a change, a pair's bursts fall on the two sides as all pairs do.
+    burst = 1 + (table["count_x_count_a"] + table["count_x_count_b"]).to_numpy() / (x + y)
+    tail = _TAIL / max(len(table), 1)
+    on_a, on_b = x / burst, y / burst
+    # Clopper and Pearson's least share for each side. Without a burst there, it is unbounded.
+    least_a, least_b = (
+        np.nan_to_num(betaincinv(own, other + 1, tail))
+        for own, other in ((on_a, on_b), (on_b, on_a))
+    )
+    with np.errstate(divide="ignore"):
+        # One added burst, split likewise, keeps the ratio finite where a side has none.
+        odds = (on_b + share) / (on_a + 1 - share), least_b / (1 - least_b), 1 / least_a - 1
+        change, low, high = (np.log2(value * total_a / total_b) for value in odds)
+    table = table.drop("count_x_count_a", "count_x_count_b")
+    excess = y - (x + y) * share
+    tested = _intervals(change, low, high)
+    if not has_intervals("pairs", a, b):
+        tested = _untested(excess, (x + y) * burst).with_columns(change=change)
+    table = _with_documents(table, "pairs", a, b).hstack(tested)
+
+    others_a, others_b = (written_otherwise(side, table).to_numpy() for side in (a, b))
+    other_excess = others_b - (others_a + others_b) * share
+    return table.with_columns(is_respelled=-2 * other_excess * np.sign(excess) > np.abs(excess))

@@ -10,12 +10,13 @@ from lexdim.annotate.network import NAME
 from lexdim.base.errors import LexdimError, LexdimWarning, listing
 from lexdim.base.progress import progress_bar
 from lexdim.base.workers import worker_count
-from lexdim.corpus.blocks import Faults
+from lexdim.corpus.blocks import ReadingLog
 from lexdim.corpus.build.checkpoints import Checkpoints
 from lexdim.corpus.build.plan import PlannedFile, plan
 from lexdim.corpus.build.running import dask_client, run_shards
 from lexdim.corpus.build.shards import make_shards
 from lexdim.corpus.formats.ngrams import NgramFormat
+from lexdim.corpus.formats.tabular import Tabular
 from lexdim.corpus.settings import Settings
 from lexdim.io.files import Source
 from lexdim.lexicon.counts import Counts, RunningSum
@@ -26,15 +27,17 @@ from lexdim.lexicon.store import Stored
 
 def plan_inputs(
     sources: list[Source], pair_sources: list[Source], settings: Settings
-) -> list[PlannedFile]:
+) -> tuple[list[PlannedFile], list[str]]:
+    """The files to count, and the names of those that are left out."""
     inputs = plan(sources, settings)
-    if not pair_sources:
-        return inputs
-    # --format and --fields describe the main corpus; the other is recognized.
-    others = plan(pair_sources, replace(settings, format=None, fields=None, tagset=None))
-    inputs = [replace(entry, supplies=entry.supplies - {"pairs"}) for entry in inputs]
-    inputs += [replace(entry, supplies=entry.supplies & {"pairs"}) for entry in others]
-    return [entry for entry in inputs if entry.supplies]
+    if pair_sources:
+        # --format and --fields describe the main corpus; the other is recognized.
+        others = plan(pair_sources, replace(settings, format=None, fields=None, tagset=None))
+        inputs = [replace(entry, supplies=entry.supplies - {"pairs"}) for entry in inputs]
+        inputs += [replace(entry, supplies=entry.supplies & {"pairs"}) for entry in others]
+    inputs = [entry for entry in inputs if entry.supplies]
+    counted = {entry.source for entry in inputs}
+    return inputs, [source.name for source in (*sources, *pair_sources) if source not in counted]
 
 
 def count_corpus(
@@ -48,16 +51,16 @@ def count_corpus(
     progress: bool,
 ) -> Stored:
     workers = worker_count(workers)
-    inputs = plan_inputs(sources, pair_sources, settings)
+    inputs, left_out = plan_inputs(sources, pair_sources, settings)
+    _name_idle_options(inputs, settings)
     annotator = None
     if any(entry.reader.annotates for entry in inputs):
         annotator = pipelines.describe(settings.spacy) if settings.spacy else NAME
-    total, faults = RunningSum(), Faults(settings.skip_bad)
+    total, log = RunningSum(), ReadingLog(settings.skip_bad)
 
-    def take(counts: Counts, found: Faults) -> None:
+    def take(counts: Counts, found: ReadingLog) -> None:
         total.add(counts)
-        faults.lines.update(found.lines)
-        faults.damaged.update(found.damaged)
+        log.add(found)
 
     with dask_client(scheduler) if scheduler else nullcontext() as client:
         if client:
@@ -78,17 +81,38 @@ def count_corpus(
                 take(counts, found)
 
     counts = total.total()
-    _check(counts, inputs, settings, faults)
+    _check(counts, inputs, settings, log)
     chosen = {name: value for name, value in asdict(settings).items() if value}
     manifest = Manifest(
-        sources=[_record(entry, faults) for entry in inputs],
+        sources=[_record(entry, log) for entry in inputs],
         annotator=annotator,
         settings=chosen | ({"pairs_from": True} if pair_sources else {}),
+        left_out=left_out,
     )
     return Stored.of(counts, manifest)
 
 
-def _check(counts: Counts, inputs: list[PlannedFile], settings: Settings, faults: Faults) -> None:
+def _name_idle_options(inputs: list[PlannedFile], settings: Settings) -> None:
+    readers = {entry.reader for entry in inputs}
+    has_table = any(isinstance(reader, Tabular) for reader in readers)
+    has_raw_text = any(reader.annotates for reader in readers)
+    is_idle = {
+        "--column": settings.column and not has_table,
+        "--header": settings.header is not None and not has_table,
+        "--sheet": settings.sheet and all(reader.name != "xlsx" for reader in readers),
+        "--fields": settings.fields and all(reader.name != "vertical" for reader in readers),
+        "--tagset": settings.tagset
+        and all(getattr(r, "tagset", 0) != settings.tagset for r in readers),
+        "--spacy": settings.spacy and not has_raw_text,
+        "--unit": settings.unit != "file" and not has_raw_text,
+    }
+    if idle := [option for option, is_so in is_idle.items() if is_so]:
+        formats = listing(sorted({reader.name for reader in readers}))
+        message = f"{listing(idle)} has no effect on this corpus, which is {formats}."
+        warnings.warn(message, LexdimWarning, stacklevel=4)
+
+
+def _check(counts: Counts, inputs: list[PlannedFile], settings: Settings, log: ReadingLog) -> None:
     names = listing((entry.source.name for entry in inputs), 3)
     if not counts.rows and not all(isinstance(entry.reader, NgramFormat) for entry in inputs):
         raise LexdimError(f"There are no words to count in {names}.")
@@ -106,26 +130,27 @@ def _check(counts: Counts, inputs: list[PlannedFile], settings: Settings, faults
             f"{settings.group_by}{' in those years' if settings.years else ''} to group by. "
             "Choose folder, file, prefix, year, or a metadata field that the corpus has."
         )
-    if faults.lines or faults.damaged:
+    if log.lines or log.damaged:
         message = (
-            f"Skipped {faults.lines.total():,} bad lines, and the end of {len(faults.damaged)} "
+            f"Skipped {log.lines.total():,} bad lines, and the end of {len(log.damaged)} "
             "damaged files."
         )
         warnings.warn(message, LexdimWarning, stacklevel=4)
 
 
-def _record(entry: PlannedFile, faults: Faults) -> SourceRecord:
+def _record(entry: PlannedFile, log: ReadingLog) -> SourceRecord:
     source, reader = entry.source, entry.reader
     record = SourceRecord(
         name=source.name,
         format=reader.name,
         bytes=source.size,
-        digest=source.digest(),
+        digest=log.digests[source],
+        digest_of_ends=source.digest_of_ends(),
         unit=reader.settings.unit if reader.annotates else None,
         supplies=None if entry.supplies == EVERYTHING else sorted(entry.supplies),
         incomplete=entry.incomplete,
-        skipped_lines=faults.lines[source.name],
-        damaged=source.name in faults.damaged,
+        skipped_lines=log.lines[source.name],
+        damaged=source.name in log.damaged,
     )
     if not isinstance(reader, NgramFormat):
         return record

@@ -9,13 +9,14 @@ from pathlib import Path
 
 import polars as pl
 
-from lexdim.corpus.blocks import Faults
+from lexdim.corpus.blocks import ReadingLog
 from lexdim.corpus.build.shards import Shard
 from lexdim.io.atomic import new_file
 from lexdim.io.files import Source
-from lexdim.lexicon.counts import Counts
+from lexdim.lexicon.counts import SCHEMAS, Counts
+from lexdim.lexicon.store import checksum
 
-_OUR_FILES = re.compile(r"[0-9a-f]{32}\.(words|pairs|json)|\.lexdim-.*")
+_OUR_FILES = re.compile(rf"[0-9a-f]{{32}}\.({'|'.join(SCHEMAS)}|json)|\.lexdim-.*")
 
 
 class Checkpoints:
@@ -29,24 +30,32 @@ class Checkpoints:
         path = source.local_path
         return path is not None and path.parent in (self._output, self.folder)
 
-    def load(self, shard: Shard) -> tuple[Counts, Faults] | None:
+    def load(self, shard: Shard) -> tuple[Counts, ReadingLog] | None:
+        """None also for a shard whose files are damaged, so that it is counted again."""
         stem = self.folder / shard.key()
         try:
-            faults = json.loads(stem.with_suffix(".json").read_text(encoding="utf-8"))
-            tables = (
-                pl.read_ipc(stem.with_suffix(name).read_bytes()) for name in (".words", ".pairs")
-            )
-            return Counts(*tables), Faults(True, Counter(faults["lines"]), set(faults["damaged"]))
-        except (OSError, ValueError, pl.exceptions.PolarsError):
+            record = json.loads(stem.with_suffix(".json").read_text(encoding="utf-8"))
+            tables = [stem.with_suffix(f".{name}").read_bytes() for name in SCHEMAS]
+            if record["checksum"] != _checksum(tables, record["log"]):
+                return None
+        except (OSError, ValueError, KeyError):
             return None
+        lines, damaged, digests = record["log"]
+        known = {
+            p.source: digest for p, digest in zip(shard.pieces, digests, strict=True) if digest
+        }
+        log = ReadingLog(True, Counter(lines), set(damaged), known)
+        return Counts(*map(pl.read_ipc, tables)), log
 
-    def save(self, shard: Shard, counts: Counts, faults: Faults) -> None:
+    def save(self, shard: Shard, counts: Counts, log: ReadingLog) -> None:
         self.folder.mkdir(exist_ok=True)
         stem = self.folder / shard.key()
-        counts.words.write_ipc(stem.with_suffix(".words"), compression="lz4")
-        counts.pairs.write_ipc(stem.with_suffix(".pairs"), compression="lz4")
+        tables = [t.write_ipc(None, compression="lz4").getvalue() for t in counts.tables.values()]
+        for name, data in zip(SCHEMAS, tables, strict=True):
+            stem.with_suffix(f".{name}").write_bytes(data)
+        facts = [log.lines, sorted(log.damaged), [log.digests.get(p.source) for p in shard.pieces]]
         with new_file(stem.with_suffix(".json")) as path:  # last, so it marks a whole shard
-            path.write_text(json.dumps({"lines": faults.lines, "damaged": sorted(faults.damaged)}))
+            path.write_text(json.dumps({"log": facts, "checksum": _checksum(tables, facts)}))
 
     def clear(self) -> None:
         for path in self.folder.glob("*"):
@@ -54,3 +63,7 @@ class Checkpoints:
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
         with suppress(OSError):
             self.folder.rmdir()
+
+
+def _checksum(tables: list[bytes], log: object) -> str:
+    return "".join(map(checksum, [*tables, json.dumps(log).encode()]))

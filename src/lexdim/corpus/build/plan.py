@@ -1,20 +1,16 @@
 """What each file of a corpus is to contribute."""
 
-import re
 import warnings
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from lexdim.base.errors import LexdimError, LexdimWarning, listing
+from lexdim.corpus.build.choosing import choose_files
 from lexdim.corpus.formats.format import Format
 from lexdim.corpus.formats.ngrams import NgramFormat
-from lexdim.corpus.formats.recognize import recognize
 from lexdim.corpus.settings import Settings
 from lexdim.io.files import Source
 from lexdim.lexicon.rates import EVERYTHING, Supplies
-
-# Files that come with corpora as downloaded, and hold no text.
-_COMPANIONS = re.compile(r"totalcounts|^bncHdr\.xml|^index\.html$|\.(dtd|xsd|rng|md5|sha256)$")
 
 
 @dataclass(frozen=True)
@@ -27,10 +23,7 @@ class PlannedFile:
 
 def plan(sources: list[Source], settings: Settings) -> list[PlannedFile]:
     """Recognize the files, and see that no text is counted twice."""
-    texts = [
-        source for source in sources if not _COMPANIONS.search(source.plain_name.name)
-    ] or sources
-    inputs = [PlannedFile(source, recognize(source, settings), EVERYTHING) for source in texts]
+    inputs = [PlannedFile(*file, EVERYTHING) for file in choose_files(sources, settings).items()]
     sets: defaultdict[NgramFormat, list[PlannedFile]] = defaultdict(list)
     for entry in inputs:
         if isinstance(entry.reader, NgramFormat):

@@ -13,11 +13,11 @@ import numpy as np
 
 from lexdim.base.errors import LexdimError, import_extra
 from lexdim.base.workers import processes
-from lexdim.corpus.blocks import Faults
+from lexdim.corpus.blocks import ReadingLog
 from lexdim.corpus.build.shards import Shard, count_shard
 from lexdim.lexicon.counts import Counts
 
-Finished = tuple[Shard, Counts, Faults]
+Finished = tuple[Shard, Counts, ReadingLog]
 Advance = Callable[[int], None]  # hears of bytes done
 
 
@@ -91,7 +91,7 @@ def _map(
 ) -> Iterator[Finished]:
     """At most `most` shards are under way at once, so that results cannot pile up."""
     waiting = enumerate(shards)
-    running: dict[Future[tuple[Counts, Faults]], int] = {}
+    running: dict[Future[tuple[Counts, ReadingLog]], int] = {}
     try:
         while True:
             for number, shard in islice(waiting, most - len(running)):

@@ -3,16 +3,17 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Final
 
 from lexdim.base.version import VERSION
 from lexdim.corpus import blocks
-from lexdim.corpus.blocks import Faults, Piece, can_seek
+from lexdim.corpus.blocks import Piece, ReadingLog, can_seek
 from lexdim.corpus.build.plan import PlannedFile
 from lexdim.corpus.formats.format import Format
 from lexdim.lexicon.counts import Counts
 from lexdim.lexicon.rates import Supplies
+from lexdim.lexicon.store import FORMAT_VERSION
 from lexdim.lexicon.tally import Tally
 
 LARGEST_SHARD: Final = 64_000_000  # bytes of text: about what a killed build loses for each worker
@@ -33,22 +34,32 @@ class Shard:
 
     def key(self) -> str:
         """Changes with anything that can change the shard's counts."""
-        facts = (VERSION, self.pieces, self.reader, sorted(self.supplies), self.group)
+        facts = (
+            VERSION,
+            FORMAT_VERSION,
+            self.pieces,
+            self.reader,
+            sorted(self.supplies),
+            self.group,
+        )
         return hashlib.sha256(repr(facts).encode(errors="replace")).hexdigest()[:32]
 
 
 def count_shard(
     shard: Shard, advance: Callable[[int], None] = lambda _: None
-) -> tuple[Counts, Faults]:
+) -> tuple[Counts, ReadingLog]:
     settings = shard.reader.settings
-    faults = Faults(settings.skip_bad)
+    log = ReadingLog(settings.skip_bad)
     tallies: dict[Supplies, Tally] = {}
-    for tokens, supplies in shard.reader.read_pieces(shard.pieces, faults, advance):
+    for tokens, supplies, document in shard.reader.read_pieces(shard.pieces, log, advance):
         if supplies not in tallies:
             tallies[supplies] = Tally(supplies & shard.supplies, shard.group, settings.group_name)
-        tallies[supplies].add(tokens)
+        tallies[supplies].add(tokens, document)
+    for piece in shard.pieces:
+        if piece.first == 0 and piece.source not in log.digests:
+            log.digests[piece.source] = piece.source.digest()
     parts = [tally.counts() for tally in tallies.values()]
-    return parts[0] if len(parts) == 1 else Counts.sum([Counts.empty(), *parts]), faults
+    return parts[0] if len(parts) == 1 else Counts.sum([Counts.of(), *parts]), log
 
 
 def text_size(piece: Piece) -> int:
@@ -72,20 +83,20 @@ def make_shards(inputs: list[PlannedFile], workers: int, *, resumable: bool) -> 
 
 
 def _pieces(entry: PlannedFile, target: int, total: int, workers: int) -> list[Piece]:
-    source, block_bytes = entry.source, blocks.BLOCK_BYTES
-    size = text_size(Piece(source))
-    if size <= target or not entry.reader.is_divisible:
-        return [Piece(source, block_bytes=block_bytes)]
-    if can_seek(source, entry.reader.settings.encoding):
-        count, parts = -(-size // block_bytes), -(-size // target)
+    whole = Piece(entry.source, block_bytes=blocks.BLOCK_BYTES, span=entry.reader.span)
+    size = text_size(whole)
+    if size <= max(target, whole.span_bytes) or not entry.reader.is_divisible:
+        return [whole]
+    if can_seek(entry.source, entry.reader.settings.encoding):
+        count = -(-size // whole.span_bytes)
+        parts = min(-(-size // target), count)
         edges = [count * part // parts for part in range(parts)]
         return [
-            Piece(source, a, b, 1, block_bytes)
-            for a, b in zip(edges, [*edges[1:], None], strict=True)
+            replace(whole, first=a, stop=b) for a, b in zip(edges, [*edges[1:], None], strict=True)
         ]
     # Each of these decompresses the whole file, so there are no more than its share of the workers.
     parts = max(round(workers * size / total), 1)
-    return [Piece(source, part, None, parts, block_bytes) for part in range(parts)]
+    return [replace(whole, first=part, step=parts) for part in range(parts)]
 
 
 def _gathered(pieces: list[Piece], target: int) -> Iterator[list[Piece]]:

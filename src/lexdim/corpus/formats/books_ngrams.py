@@ -19,7 +19,7 @@ from lexdim.corpus.formats.ngrams import (
 )
 from lexdim.corpus.settings import Settings
 from lexdim.io.files import Source
-from lexdim.lexicon.rates import EVERYTHING, Supplies, both_sides
+from lexdim.lexicon.rates import Supplies, both_sides
 
 _LINES = {
     1: re.compile(r"([^\t]+)\t\d{4}\t\d+\t\d+\t\d+$"),
@@ -90,7 +90,7 @@ class BooksNgrams(NgramFormat):
                 tag=pl.when(is_name).then(pl.lit("PROPN")).otherwise("tag"),
                 opens_sentence=pl.col("position") == 1,
             )
-            yield tokens_from(rows, "ud"), EVERYTHING
+            yield Observed(tokens_from(rows, "ud"))
 
     def _wanted(self) -> pl.Expr:
         ngram = pl.col("ngram")

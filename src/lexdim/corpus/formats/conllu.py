@@ -7,19 +7,28 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from lexdim.annotate.given import analyse, classes_of, has_counted_lemma, placed_lemmas, relations
+from lexdim.annotate.given import classes_of, has_counted_lemma, placed_lemmas, relations
+from lexdim.annotate.hyphens import join_hyphenated
 from lexdim.annotate.tagged_words import TaggedWords
 from lexdim.annotate.tagsets import best_tagset
 from lexdim.annotate.tokens import NO_HEAD
-from lexdim.base.arrays import MISSING, Integers
+from lexdim.base.arrays import MISSING, Flags, Integers
 from lexdim.corpus.blocks import Block
 from lexdim.corpus.formats.cells import Lines
-from lexdim.corpus.formats.format import BlockFormat, CarriedField, Observed
+from lexdim.corpus.formats.format import (
+    BlockFormat,
+    CarriedField,
+    DocumentNumbers,
+    Observed,
+    observed,
+)
 from lexdim.corpus.settings import Settings
-from lexdim.lexicon.rates import EVERYTHING
 
 _ID, _FORM, _LEMMA, _UPOS, _XPOS, _FEATS, _HEAD, _RELATION, _DEPS, _MISC = range(10)
 _RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.]\d+")
+_NEW_DOCUMENT = re.compile(rb"# ?newdoc")
+# What a pipeline without a parser writes beside its made-up heads.
+_NO_RELATION = ["", "_", "-", "dep", "root", "none"]
 
 
 @dataclass(frozen=True)
@@ -44,22 +53,32 @@ class Conllu(BlockFormat):
     def boundary(self) -> bytes:
         return rb"\n\r?\n"
 
+    @property
+    def document_mark(self) -> bytes:
+        return rb"\n(?=# ?newdoc)"
+
+    @property
+    def span(self) -> int:
+        return 4
+
     def read(self, blocks: Iterator[Block]) -> Iterator[Observed]:
-        carried = CarriedField()
+        carried, documents = CarriedField(), DocumentNumbers()
         for block in blocks:
             lines, groups = Lines(block), None
             if field := self.settings.group_field:
                 groups = carried.fill(block, _metadata(block.lines()["line"], field))
-            for rows, place, head in _sentences(lines):
-                words = self._words(lines, rows, place, head)
-                yield (
-                    analyse(words if groups is None else replace(words, group=groups.gather(rows))),
-                    EVERYTHING,
+            is_blank, is_comment = lines.are_blank_or_comments()
+            document = documents.of(block.opens, _documents_begun(lines, is_comment))
+            rows, place, head = _sentences(lines, is_blank, is_comment)
+            if len(rows):
+                words = replace(
+                    self._words(lines, rows, place, head),
+                    group=None if groups is None else groups.gather(rows),
+                    document=document[rows],
                 )
+                yield observed(join_hyphenated(words))
 
-    def _words(
-        self, lines: Lines, rows: Integers, place: Integers, head: Integers | None
-    ) -> TaggedWords:
+    def _words(self, lines: Lines, rows: Integers, place: Integers, head: Integers) -> TaggedWords:
         written = lines.column(_FORM, rows)
         form = written.words()
         word_class = classes_of(form, *lines.column(self.tag_column, rows).labels(), self.tagset)
@@ -78,11 +97,27 @@ class Conllu(BlockFormat):
             )
         ]
         words = TaggedWords(form, word_class, lemmas, opens_sentence=place == 1, joins=joins)
-        if head is None:
-            return words
         labels, label = lines.column(_RELATION, rows).labels()
-        parent = np.where(head > 0, np.arange(len(rows)) + head - place, NO_HEAD)
-        return replace(words, relation=relations(labels)[label], parent=parent)
+        is_telling = ~labels.str.to_lowercase().is_in(_NO_RELATION).to_numpy()[label]
+        firsts = np.flatnonzero(place == 1)
+        is_parsed = np.logical_or.reduceat(is_telling, firsts)
+        is_parsed &= np.minimum.reduceat(head, firsts) != MISSING
+        if not is_parsed.any():
+            return words
+        has_parse = np.repeat(is_parsed, np.diff(firsts, append=len(rows)))
+        parent = np.where(has_parse & (head > 0), np.arange(len(rows)) + head - place, NO_HEAD)
+        relation = relations(labels)[label]
+        return replace(words, relation=relation, parent=parent, lacks_parse=~has_parse)
+
+
+def _documents_begun(lines: Lines, is_comment: Flags) -> Integers:
+    comments = np.flatnonzero(is_comment)
+    start, begins = lines.column(_ID, comments).start, np.zeros(len(is_comment), np.int64)
+    # Its d rules out nearly every other comment.
+    near = [lines.symbols.take(start + offset, mode="clip") == ord("d") for offset in (4, 5)]
+    for at in np.flatnonzero(near[0] | near[1]).tolist():
+        begins[comments[at]] = bool(_NEW_DOCUMENT.match(lines.data, start[at]))
+    return begins.cumsum()
 
 
 def _metadata(lines: pl.Series, field: str) -> pl.Series:
@@ -90,9 +125,10 @@ def _metadata(lines: pl.Series, field: str) -> pl.Series:
     return value.zip_with(value.is_not_null() | ~lines.str.starts_with("# newdoc"), pl.Series([""]))
 
 
-def _sentences(lines: Lines) -> Iterator[tuple[Integers, Integers, Integers | None]]:
-    """The lines, ids and heads of the sound sentences' words: the parsed, and then any others."""
-    is_blank, is_comment = lines.are_blank_or_comments()
+def _sentences(
+    lines: Lines, is_blank: Flags, is_comment: Flags
+) -> tuple[Integers, Integers, Integers]:
+    """The lines, ids and heads of the sound sentences' words."""
     rows = np.flatnonzero(~is_blank & ~is_comment)
     ids = lines.column(_ID, rows)
     place, is_whole = ids.numbers(), lines.cell_counts[rows] == _MISC + 1
@@ -109,12 +145,10 @@ def _sentences(lines: Lines) -> Iterator[tuple[Integers, Integers, Integers | No
         "the head is not a word of this sentence": ~lacks_head
         & ((head == MISSING) | (head > lengths[sentence])),
     }
-    is_sound, is_parsed = np.ones((2, len(lengths)), bool)
+    is_sound = np.ones(len(lengths), bool)
     for cause, is_bad in faults.items():
         bad = np.flatnonzero(is_bad & is_sound[sentence])
         lines.block.reject(rows[bad[np.diff(sentence[bad], prepend=-1) > 0]].tolist(), cause)
         is_sound[sentence[bad]] = False
-    is_parsed[sentence[lacks_head]] = False
-    for has_parse in (True, False):
-        if len(kept := np.flatnonzero((is_sound & (is_parsed == has_parse))[sentence])):
-            yield rows[kept], place[kept], head[kept] if has_parse else None
+    kept = np.flatnonzero(is_sound[sentence])
+    return rows[kept], place[kept], head[kept]

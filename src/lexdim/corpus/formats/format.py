@@ -5,15 +5,28 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
+from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
+from lexdim.annotate.given import analyse
+from lexdim.annotate.tagged_words import TaggedWords
 from lexdim.annotate.tokens import Tokens
-from lexdim.corpus.blocks import Block, Faults, Piece, read_blocks
+from lexdim.base.arrays import Integers
+from lexdim.corpus.blocks import Block, Opening, Piece, ReadingLog, read_blocks
 from lexdim.corpus.settings import Settings
-from lexdim.lexicon.rates import Supplies
+from lexdim.lexicon.rates import EVERYTHING, Supplies
 
-Observed = tuple[Tokens, Supplies]
+
+class Observed(NamedTuple):
+    tokens: Tokens
+    supplies: Supplies = EVERYTHING
+    document: Integers | None = None  # for each token, from DocumentNumbers
+
+
+def observed(words: TaggedWords) -> Observed:
+    return Observed(analyse(words), document=words.document)
 
 
 @dataclass(frozen=True)
@@ -28,13 +41,18 @@ class Format(ABC):
 
     @abstractmethod
     def read_pieces(
-        self, pieces: Iterable[Piece], faults: Faults, advance: Callable[[int], None]
+        self, pieces: Iterable[Piece], log: ReadingLog, advance: Callable[[int], None]
     ) -> Iterator[Observed]: ...
 
     @property
     def is_divisible(self) -> bool:
         """Whether a worker can begin in the middle of a file."""
         return False
+
+    @property
+    def span(self) -> int:
+        """The blocks that stay with one worker: enough to hold a long book in this format."""
+        return 1
 
     @property
     def annotates(self) -> bool:
@@ -51,6 +69,11 @@ class BlockFormat(Format):
     def boundary(self) -> bytes:
         """Ends where a record begins."""
 
+    @property
+    def document_mark(self) -> bytes | None:
+        """Ends where a document begins, if a file can hold several."""
+        return None
+
     @abstractmethod
     def read(self, blocks: Iterator[Block]) -> Iterator[Observed]: ...
 
@@ -59,11 +82,13 @@ class BlockFormat(Format):
         return not self.settings.group_field  # which a line far above may have set
 
     def read_pieces(
-        self, pieces: Iterable[Piece], faults: Faults, advance: Callable[[int], None]
+        self, pieces: Iterable[Piece], log: ReadingLog, advance: Callable[[int], None]
     ) -> Iterator[Observed]:
-        boundary, encoding = re.compile(self.boundary), self.settings.encoding
+        mark, encoding = self.document_mark, self.settings.encoding
+        boundary = re.compile(mark + b"|" + self.boundary if mark else self.boundary)
         blocks = chain.from_iterable(
-            read_blocks(piece, boundary, encoding, faults, advance) for piece in pieces
+            read_blocks(piece, boundary, encoding, log, advance, re.compile(mark) if mark else None)
+            for piece in pieces
         )
         return self.read(blocks if self.annotates else filter(self._is_whole, blocks))
 
@@ -73,14 +98,30 @@ class BlockFormat(Format):
         return block.is_whole
 
 
+class DocumentNumbers:
+    """Numbers a reader's documents from block to block. A part of a cut one is negative."""
+
+    def __init__(self) -> None:
+        self._last, self._part = 1, 0
+
+    def of(self, opens: Opening, marks_so_far: Integers) -> Integers:
+        """The document at each place in a block, from how many the block has begun by there."""
+        first = self._last + (opens is not None)
+        self._part = first if opens == "part" else self._part
+        numbers = first + marks_so_far.astype(np.int64)
+        self._last = int(numbers[-1]) if len(numbers) else first
+        numbers[numbers == self._part] *= -1
+        return numbers
+
+
 class CarriedField:
     """A metadata value, which holds from the line that sets it to the file's next such line."""
 
     def __init__(self) -> None:
-        self._value: str | None = None
+        self.value: str | None = None
 
     def fill(self, block: Block, values: pl.Series) -> pl.Series:
-        before = None if block.offset == 0 else self._value
+        before = None if block.offset == 0 else self.value
         filled = pl.concat([pl.Series([before], dtype=pl.String), values]).forward_fill()
-        self._value = filled[-1]
+        self.value = filled[-1]
         return filled[1:]

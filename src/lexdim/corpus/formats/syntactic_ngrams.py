@@ -22,7 +22,7 @@ from lexdim.corpus.formats.ngrams import (
 )
 from lexdim.corpus.settings import Settings
 from lexdim.io.files import Source
-from lexdim.lexicon.rates import EVERYTHING, Supplies, both_sides
+from lexdim.lexicon.rates import Supplies, both_sides
 
 SETS: Final = ("nodes", "arcs", "biarcs", "triarcs", "quadarcs", "verbargs", "nounargs")
 
@@ -91,12 +91,12 @@ class SyntacticNgrams(NgramFormat):
         for block in blocks:
             ngrams = self._counted(block)
             if self.size < 3:
-                yield _tokens(block, ngrams), EVERYTHING
+                yield Observed(_tokens(block, ngrams))
                 continue
             # The arcs have every pair, except that of a conjunct: "cold and bitter night".
-            yield _tokens(block, ngrams), both_sides("left_tendency")
+            yield Observed(_tokens(block, ngrams), both_sides("left_tendency"))
             if len(joined := ngrams.filter(pl.col("ngram").str.contains(_CONJUNCT))):
-                yield _tokens(block, joined, conjuncts_only=True), frozenset({"pairs"})
+                yield Observed(_tokens(block, joined, conjuncts_only=True), frozenset({"pairs"}))
 
     def _counted(self, block: Block) -> pl.DataFrame:
         if self.by_year:

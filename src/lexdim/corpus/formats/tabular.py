@@ -3,16 +3,17 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
+import numpy as np
 import polars as pl
 
 from lexdim.annotate.annotator import annotate_documents
 from lexdim.annotate.pipelines import annotate_with
-from lexdim.corpus.blocks import Faults, Piece
-from lexdim.corpus.formats.format import Format, Observed
+from lexdim.base.arrays import Integers
+from lexdim.corpus.blocks import Piece, ReadingLog
+from lexdim.corpus.formats.format import DocumentNumbers, Format, Observed, observed
 from lexdim.corpus.formats.prose import for_spacy
 from lexdim.io.tables.columns import TEXTS, choose_column, named_column, strings_in
 from lexdim.io.tables.reading import open_table
-from lexdim.lexicon.rates import EVERYTHING
 
 
 @dataclass(frozen=True)
@@ -28,9 +29,10 @@ class Tabular(Format):
         return True
 
     def read_pieces(
-        self, pieces: Iterable[Piece], faults: Faults, advance: Callable[[int], None]
+        self, pieces: Iterable[Piece], log: ReadingLog, advance: Callable[[int], None]
     ) -> Iterator[Observed]:
         settings, field = self.settings, self.settings.group_field
+        documents = DocumentNumbers()
         for source in (piece.source for piece in pieces):
             table = open_table(
                 source,
@@ -38,8 +40,9 @@ class Tabular(Format):
                 kind=self.kind,
                 encoding=settings.encoding,
                 sheet=settings.sheet,
+                header=settings.header,
                 advance=advance,
-                on_fault=lambda line, cause, source=source: faults.report(
+                on_fault=lambda line, cause, source=source: log.report(
                     source, lambda: line, cause, 1
                 ),  # type: ignore[misc]
             )
@@ -47,22 +50,22 @@ class Tabular(Format):
             group_column = named_column(table, field) if field else None
             for rows in table.batches():
                 groups = rows.frame[group_column].cast(pl.String) if group_column else None
-                yield from self._annotate(
-                    strings_in(rows.frame[column]).fill_null("").to_list(), groups
-                )
+                texts = strings_in(rows.frame[column]).fill_null("").to_list()
+                numbers = documents.of("document", np.arange(len(texts)))
+                yield from self._annotate(texts, numbers, groups)
 
-    def _annotate(self, texts: list[str], groups: pl.Series | None) -> Iterator[Observed]:
+    def _annotate(
+        self, texts: list[str], numbers: Integers, groups: pl.Series | None
+    ) -> Iterator[Observed]:
         lines = self.settings.unit == "line"
         if self.settings.spacy:
             parts = (
-                (part, None if groups is None else groups[row])
+                (part, (None if groups is None else groups[row], int(numbers[row])))
                 for row, text in enumerate(texts)
                 for part in for_spacy(text, lines=lines)
             )
-            yield from (
-                (tokens, EVERYTHING) for tokens in annotate_with(self.settings.spacy, parts)
-            )
+            yield from map(observed, annotate_with(self.settings.spacy, parts))
             return
         for document, batch in annotate_documents(texts, lines=lines):
             group = None if groups is None else groups.gather(document)
-            yield replace(batch.tokens, group=group), EVERYTHING
+            yield Observed(replace(batch.tokens, group=group), document=numbers[document])

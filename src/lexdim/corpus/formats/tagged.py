@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
-from lexdim.annotate.given import tokens_from
+from lexdim.annotate.given import words_from
 from lexdim.annotate.tagsets import best_tagset
 from lexdim.corpus.blocks import Block
-from lexdim.corpus.formats.format import BlockFormat, Observed
+from lexdim.corpus.formats.format import BlockFormat, DocumentNumbers, Observed, observed
 from lexdim.corpus.settings import Settings
-from lexdim.lexicon.rates import EVERYTHING
 
 _PENN_LAYOUT = r"^(?:\[|\]|={4,}|\*x\*.*)$"  # chunk brackets, rules and the copyright banner
 # Brown gives one tag to "it's" and "isn't", and another to "man's".
@@ -58,6 +58,7 @@ class Tagged(BlockFormat):
         parts = item.str.extract_groups(
             rf"^(?<form>.+){self.separator}(?<tag>[^{self.separator}]+)$"
         )
+        documents = DocumentNumbers()
         for block in blocks:
             rows = (
                 block.lines()
@@ -81,4 +82,5 @@ class Tagged(BlockFormat):
                 opens_sentence=opens,
                 joins=is_hyphen & ~opens & ~opens.shift(-1, fill_value=True),
             )
-            yield tokens_from(rows, self.tagset), EVERYTHING
+            document = documents.of(block.opens, np.zeros(len(rows), int))
+            yield observed(words_from(rows.with_columns(document=document), self.tagset))
