@@ -12,9 +12,9 @@ from lexdim.models.readers.judgement import as_rating, sense_concreteness
 from training.reader.examples import LABELS
 
 
-def _words(dev: pl.DataFrame, label: str, *sources: str) -> tuple[pl.DataFrame, np.ndarray]:
+def labelled_words(dev: pl.DataFrame, label: str, *sources: str) -> tuple[pl.DataFrame, np.ndarray]:
     """The words that have this label, and the reader's scores for them."""
-    per_token = ["word_class", "rating", "word_scores", *LABELS]
+    per_token = ["lemma", "word_class", "rating", "word_scores", *LABELS]
     words = dev.filter(pl.col("source").is_in(sources)).select(per_token).explode(per_token)
     words = words.filter(pl.col(label).is_not_nan())
     if label != "opinion":
@@ -24,7 +24,7 @@ def _words(dev: pl.DataFrame, label: str, *sources: str) -> tuple[pl.DataFrame, 
 
 def calibration(dev: pl.DataFrame) -> tuple[float, float]:
     """The line that turns a reader's log odds of non-literal use into those of VUA's labels."""
-    words, scores = _words(dev, "nonliteral", "vua")
+    words, scores = labelled_words(dev, "nonliteral", "vua")
     line = LogisticRegression(C=1e4).fit(scores[:, :1], words["nonliteral"])
     return float(line.coef_[0, 0]), float(line.intercept_[0])
 
@@ -36,13 +36,13 @@ def report(dev: pl.DataFrame) -> str:
         ("nonliteral", "written figures"),
         ("figurative", "senses"),
     ):
-        words, scores = _words(dev, label, source)
+        words, scores = labelled_words(dev, label, source)
         chance = expit(slope * scores[:, 0] + intercept)
         figures[f"{source} F1"] = f1_score(words[label], chance >= THRESHOLD_IN_CONTEXT)
         figures[f"{source} AP"] = average_precision_score(words[label], chance)
-    words, scores = _words(dev, "opinion", "opinions")
+    words, scores = labelled_words(dev, "opinion", "opinions")
     figures["word opinion r"] = np.corrcoef(words["opinion"], expit(scores[:, 1]))[0, 1]
-    words, scores = _words(dev, "sense", "senses")
+    words, scores = labelled_words(dev, "sense", "senses")
     rating, truth = words["rating"].to_numpy(), words["sense"].to_numpy()
     sense = sense_concreteness(rating, as_rating(expit(scores[:, 2])), expit(scores[:, 3]))
     figures["sense r"] = np.corrcoef(sense, truth)[0, 1]

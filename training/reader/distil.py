@@ -14,14 +14,14 @@ import torch
 from lexdim.annotate.annotator import annotate_documents
 from lexdim.annotate.tokens import WordClass
 from lexdim.base.arrays import ratio
-from lexdim.english.words import listed_count
+from lexdim.english.words import Words, listed_count
 from lexdim.models.fitted import SHIPPED_MODELS
 from lexdim.models.readers.large_network import split_into_pieces
 from training.corpus import corpus_names, is_kept_from_readers, paragraphs_of, training_files
 from training.folders import MODELS, SEED, SHIPPED, whole_or_not, work_file
 from training.reader.examples import example_files, labelled_examples, tokens_of
 
-PARTS, PART_WORDS = 60, 100_000
+PARTS, PART_WORDS = 50, 100_000
 # The shares favour what users bring. A genre that runs out leaves its share to the others.
 GENRE_SHARES = {
     "magazine": 22,
@@ -116,7 +116,9 @@ def _read(tokens: pl.DataFrame) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
             words.append(of_words.cpu().numpy())
             sentences.append(of_sentences.cpu().numpy().repeat(np.diff(starts)[members]))
     order = np.concatenate(rows).argsort()
-    return tuple(np.concatenate(found)[order] for found in (words, units, sentences))
+    words, units, sentences = (np.concatenate(found)[order] for found in (words, units, sentences))
+    words[:, 0] += reader.habits(Words.of(tokens["lemma"]))
+    return words, units, sentences
 
 
 @cache
@@ -150,7 +152,7 @@ def main() -> None:
             tokens = tokens_of(_texts(part))
             (words, units, sentences), (mean, axes) = _read(tokens), _hint_axes()
             hints = (16 * (units - mean) @ axes).round().clip(-127, 127).astype(np.int8)
-            table = tokens.drop("spelled", "start")
+            table = tokens.drop("spelled", "start", "lemma")
             with whole_or_not(path) as unfinished:
                 table.with_columns(
                     scores=words, hints=hints, sentence_score=sentences

@@ -121,6 +121,7 @@ def tokens_of(texts: list[str]) -> pl.DataFrame:
             "start": batch.start,
             "spelled": batch.spans.spelled(LONGEST_TOKEN),
             "form": Words(plain_form_ids().take(tokens.form.ids, mode="clip"), [""]).series(),
+            "lemma": tokens.lemma.series(),
             "word_class": tokens.word_class,
             "tag": tags_of(batch),
             "vector_row": vector_rows(MODELS.table, tokens, np.arange(len(tokens))),

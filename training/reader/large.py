@@ -9,6 +9,7 @@ import random
 import numpy as np
 import polars as pl
 import torch
+from sklearn.linear_model import LogisticRegression
 from torch import Tensor, nn
 from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.nn.functional import binary_cross_entropy_with_logits
@@ -19,7 +20,7 @@ from lexdim.models.readers.encoder import find_encoder, load_encoder
 from lexdim.models.readers.judgement import as_rating, sense_concreteness
 from lexdim.models.readers.large_network import LargeNetwork, split_into_pieces
 from training.folders import SEED, whole_or_not, work_file
-from training.reader.dev import calibration, report
+from training.reader.dev import labelled_words, report
 from training.reader.examples import as_sentences, example_files, labelled_examples
 
 # Each source's passes, and how far through the run they last. The human labels have the last word.
@@ -185,24 +186,45 @@ def train(sentences: pl.DataFrame, checkpoint) -> tuple[LargeNetwork, pl.DataFra
     return network, judged(network, splitter, dev)
 
 
-def save(network: LargeNetwork, dev: pl.DataFrame) -> None:
-    slope, intercept = calibration(dev)
-    last = network.word_head[-1]
+def _habits(counted: pl.DataFrame) -> np.ndarray:
+    """A lemma's log odds in VUA, and how well known it is. Both are 0 if VUA lacks it."""
+    uses, marks = (counted[name].fill_null(0).to_numpy() for name in ("uses", "marks"))
+    return np.c_[np.log1p(marks / 0.3) - np.log1p((uses - marks) / 2), np.log1p(uses)]
+
+
+def save(network: LargeNetwork, taught: pl.DataFrame, dev: pl.DataFrame) -> None:
+    """`nonliteral` is calibrated here, together with how VUA's annotators treat each lemma."""
+    marked = (
+        taught.filter(source="vua").select("lemma", "nonliteral").explode("lemma", "nonliteral")
+    )
+    counted = (
+        marked.group_by("lemma").agg(uses=pl.len(), marks=pl.col("nonliteral").sum()).sort("lemma")
+    )
+    words, scores = labelled_words(dev, "nonliteral", "vua")
+    habits = _habits(words.join(counted, "lemma", "left", maintain_order="left"))
+    line = LogisticRegression().fit(np.c_[scores[:, 0], habits], words["nonliteral"])
+    (slope, *of_habits), last = line.coef_[0], network.word_head[-1]
     last.weight.data[0] *= slope
-    last.bias.data[0] = last.bias.data[0] * slope + intercept
+    last.bias.data[0] = last.bias.data[0] * slope + line.intercept_[0]
     weights = {
         name: p.detach().numpy().astype(np.float16)
         for name, p in network.named_parameters()
         if p.requires_grad
     }
-    np.savez_compressed(SHIPPED_MODELS / "large-reader.npz", **weights)
+    np.savez_compressed(
+        SHIPPED_MODELS / "large-reader.npz",
+        **weights,
+        lemmas=counted["lemma"].to_numpy().astype(str),
+        habits=(_habits(counted) @ of_habits).astype(np.float16),
+    )
 
 
 def main() -> None:
     checkpoint = work_file("large-reader.pt", __file__, *example_files())
-    network, dev = train(as_sentences(labelled_examples()), checkpoint)
+    sentences = as_sentences(labelled_examples())
+    network, dev = train(sentences, checkpoint)
     print(report(dev))
-    save(network, dev)
+    save(network, sentences.filter(~pl.col("is_dev")), dev)
 
 
 if __name__ == "__main__":

@@ -148,7 +148,9 @@ _SCORE = (
         "The mean over content words. A rated compound of two or three words that ends in a noun "
         "(*ice cream*) counts once", 4),
     _number("rated_concreteness", _RATING, "The same mean, over human ratings only"),
-    _number("coverage", _SHARE, "The share of the content words that have a human rating", 8),
+    _number("coverage", _SHARE,
+        "The share of the content words that have a human rating. Any unknown word in lower case "
+        "counts against it", 8),
     _count("adjectives", "Adjective tokens", 11),
     _count("unknown_adjectives", "Adjective tokens without a `subjectivity`"),
     _number("subjectivity", _SHARE, "The mean over adjectives", 10),
@@ -247,6 +249,7 @@ COLUMNS: Final[dict[Result, tuple[Column, ...]]] = {
 OCCASIONAL: Final = (
     _text("file", "The file that it is in"),
     _count("line", "The line of that file, from 1"),
+    _text("column", "With several `--column`, the one that it is in"),
     _text("text", "The text that was scored"),
     _text("model_label", "With `--model`, the likeliest of your classes", 3),
     _number("model_probability", _SHARE,

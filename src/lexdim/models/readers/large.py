@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import Final
 
 import numpy as np
+import polars as pl
 import torch
 
 from lexdim.annotate.annotator import Annotated
 from lexdim.base.arrays import Floats, Integers
+from lexdim.english.words import WordIndex, Words
 from lexdim.models.readers.encoder import find_encoder, load_encoder
 from lexdim.models.readers.judgement import LONGEST_TOKEN, WORD_OUTPUTS, Judgement, as_rating
 from lexdim.models.readers.large_network import LargeNetwork, Pieces, split_into_pieces
@@ -64,10 +66,16 @@ class LargeReader:
             for name, weight in self.network.named_parameters():
                 if weight.requires_grad:
                     weight.data.copy_(torch.from_numpy(saved[name]))
+            self._lemmas = WordIndex(pl.Series(saved["lemmas"]))
+            self._habits = np.append(saved["habits"].astype(float), 0)
         self.network.merge_adapters()
         device, kind = _device_and_type()
         self.network.eval().to(device).encoder.to(kind)
         self._batch_pieces = _BATCH_PIECES.get(device.type, _GPU_PIECES)
+
+    def habits(self, lemmas: Words) -> Floats:
+        """What the way that VUA's annotators treat each lemma adds to its log odds."""
+        return self._habits[self._lemmas.rows(lemmas)]
 
     def batches(self, sentences: list[Pieces]) -> Iterator[list[int]]:
         """Sentences of one length need no padding, which would cost time and move their scores."""
@@ -85,8 +93,8 @@ class LargeReader:
         words: Floats = np.empty((len(spelled), len(WORD_OUTPUTS)))
         sentences = np.zeros(len(bounds) - 1)
         for members in self.batches(pieces):
-            outputs = self.network([pieces[member] for member in members])
-            of_words, of_windows = (output.sigmoid().cpu().numpy() for output in outputs)
+            scores, wholes = self.network([pieces[member] for member in members])
+            of_words, of_windows = scores.cpu().numpy(), wholes.sigmoid()
             done = 0
             for member, opinion in zip(members, of_windows.tolist(), strict=True):
                 seen, own = windows[member].seen, windows[member].own
@@ -95,7 +103,8 @@ class LargeReader:
                 sentences[windows[member].sentence] += opinion * count
                 done += seen.stop - seen.start
                 advance(count)
-        nonliteral, opinions, sense, doubt = words.T
+        words[:, 0] += self.habits(batch.tokens.lemma)
+        nonliteral, opinions, sense, doubt = 1 / (1 + np.exp(-words.T))
         sentences /= np.diff(bounds)
         return Judgement(
             nonliteral.round(3), opinions.round(3), as_rating(sense), doubt, sentences.round(3)

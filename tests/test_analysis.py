@@ -1,0 +1,152 @@
+"""The one pass: its views agree, whatever the input's size, source or batching."""
+
+import shutil
+from pathlib import Path
+
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from polars.testing import assert_frame_equal
+from treebank import write
+
+import lexdim
+from lexdim import LexdimError
+from lexdim.analysis import passages, stretches
+from lexdim.analysis.columns import COLUMNS, Result
+from lexdim.annotate import annotator
+from lexdim.models.fitted import SHIPPED_MODELS
+
+SENTENCES = [
+    "Prices soared in New York.",
+    "I hate this junk, and I regret buying it!",
+    'She said, "What a lovely old door."',
+    "Two hundred people ate 3 cold pies.",
+    "The bitter argument poisoned a long friendship.",
+    "Yes.",
+]
+TEXTS = [" ".join(SENTENCES[:2]), "", "Das ist ein sehr schönes Haus.", "\n".join(SENTENCES[2:])]
+TABLES = {
+    "scores": Result.SCORE,
+    "sentences": Result.SENTENCES,
+    "tokens": Result.TOKENS,
+    "pairs": Result.FIND,
+    "metaphors": Result.METAPHORS,
+}
+
+
+def assert_same(first, second):
+    for name in TABLES:
+        assert_frame_equal(getattr(first, name), getattr(second, name), check_exact=True)
+
+
+def test_each_call_is_a_view_of_one_pass(monkeypatch):
+    expected = {
+        "scores": lexdim.score(TEXTS),
+        "tokens": lexdim.score(TEXTS, per_token=True),
+        "pairs": lexdim.find(TEXTS),
+        "metaphors": lexdim.metaphors(TEXTS),
+    }
+    analysis = lexdim.analyze(TEXTS)
+    monkeypatch.delattr(passages, "annotate_documents")
+    for name, table in expected.items():
+        assert_frame_equal(getattr(analysis, name), table)
+
+
+@pytest.mark.parametrize("texts", [TEXTS, [], [""]])
+def test_tables_are_as_declared(texts):
+    analysis = lexdim.analyze(texts)
+    for name, result in TABLES.items():
+        assert getattr(analysis, name).schema == {c.name: c.type for c in COLUMNS[result]}
+
+
+def test_workers_change_nothing():
+    assert_same(lexdim.analyze(TEXTS, workers=2), lexdim.analyze(TEXTS))
+
+
+def test_a_texts_scores_come_from_its_sentences():
+    analysis = lexdim.analyze(" ".join(SENTENCES))
+    row, sentences = analysis.scores.row(0, named=True), analysis.sentences
+    assert sentences["sentence"].to_list() == SENTENCES
+    assert (row["sentences"], row["names"], row["numbers"]) == (6, 1, 2)
+    assert row["opinion"] == pytest.approx(
+        (sentences["opinion"] * sentences["words"]).sum() / row["words"]
+    )
+
+
+def test_metaphors_are_the_flagged_tokens():
+    text = "The deep crisis left a deep hole, and then a deep silence."
+    every, tokens = lexdim.metaphors(text, threshold=0), lexdim.score(text, per_token=True)
+    assert every["nonliteral"].to_list() == tokens["nonliteral"].drop_nulls().to_list()
+    assert every.filter(token="deep")["occurrence"].to_list() == [1, 2, 3]
+    assert_frame_equal(lexdim.metaphors(text), every.filter(pl.col("nonliteral") >= 0.3))
+    assert lexdim.find(text)["nonliteral"].equals(every.filter(token="deep")["nonliteral"])
+
+
+@given(st.lists(st.sampled_from(SENTENCES), min_size=1, max_size=8))
+def test_a_sentence_scores_the_same_in_any_company(chosen):
+    scores = pl.exclude("doc", "start", "end")
+    alone = pl.concat(lexdim.score(sentence, per_token=True) for sentence in chosen)
+    together = lexdim.score("\n\n".join(chosen), per_token=True)
+    assert_frame_equal(together.select(scores), alone.select(scores), check_exact=True)
+
+
+@pytest.mark.parametrize("size", [13_000, 29_001])
+def test_a_long_file_in_parts_is_the_text_whole(size, monkeypatch):
+    text = "\n".join(SENTENCES * 500)
+    path = Path(write("a.txt", text))
+    whole, of_list = lexdim.analyze(path), lexdim.analyze(["A red door.", text, "A big dog."])
+    monkeypatch.setattr(stretches, "STRETCH_CHARACTERS", size)
+    monkeypatch.setattr("lexdim.io.source._PIECE_CHARACTERS", 10_000)
+    assert len(list(annotator.in_parts([text], size))) > 2
+    assert_same(lexdim.analyze(path), whole)
+    assert_same(lexdim.analyze(["A red door.", text, "A big dog."]), of_list)
+    assert whole.pairs["line"][-1] == len(SENTENCES) * 500 - 1
+
+
+@pytest.mark.parametrize(
+    ("call", "name", "options"),
+    [
+        ("score", "a.csv", {"column": "body"}),
+        ("score", "a.csv", {"column": "body", "by": "id"}),
+        ("find", "a.csv", {"column": "body"}),
+        ("metaphors", "a.txt", {"unit": "line"}),
+        ("score", "a.txt", {"unit": "paragraph"}),
+        ("words", "a.csv", {"column": "word"}),
+        ("pairs", "a.csv", {"column": "phrase"}),
+    ],
+)
+def test_a_path_gives_the_commands_table(command, call, name, options):
+    write("a.txt", "\n\n".join(SENTENCES))
+    write(
+        "a.csv", f"id,word,phrase,body\n007,dog,red car,{SENTENCES[4]}\n8,cat,big dog,A red door."
+    )
+    flags = [part for option, value in options.items() for part in (f"--{option}", value)]
+    assert (
+        getattr(lexdim, call)(Path(name), **options).write_csv() == command(call, name, *flags).out
+    )
+
+
+def test_a_string_is_never_a_file():
+    write("a.csv", "body\nA red door.")
+    assert lexdim.score("a.csv").columns[0] == "words"
+    with pytest.raises(LexdimError, match="Path"):
+        lexdim.score("a.csv", column="body")
+    with pytest.raises(TypeError, match="colum"):
+        lexdim.score(Path("a.csv"), colum="body")
+
+
+def test_read_batches_gives_a_table_for_each_batch():
+    lexicon, batches = lexdim.load(), [TEXTS, [], SENTENCES]
+    for table, batch in zip(lexicon.read_batches("find", batches), batches, strict=True):
+        assert_frame_equal(table, lexicon.find(batch))
+    with pytest.raises(LexdimError, match="score, sentences"):
+        lexicon.read_batches("scores", batches)
+
+
+def test_models_can_be_swapped():
+    shutil.copytree(SHIPPED_MODELS, "models")
+    shutil.copy("models/order.npy", "models/subjectivity.npy")
+    swapped = lexdim.load(models="models")
+    assert swapped.words("lovely")["subjectivity"][0] != lexdim.words("lovely")["subjectivity"][0]
+    assert swapped.info().provenance["data version"] != lexdim.info().provenance["data version"]
