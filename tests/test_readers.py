@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ from treebank import write
 import lexdim
 from lexdim import LexdimError
 from lexdim.models.readers import encoder
+from lexdim.models.readers.fast import _highest, _mean
 from lexdim.study import evaluate
 
 needs_large = pytest.mark.skipif(
@@ -119,16 +121,12 @@ def test_evaluate_takes_labelled_words_in_context(reader, command):
 
 def test_the_fast_reader_is_its_plain_arithmetic():
     """Its pooling, which works on a whole batch, against a loop over the runs."""
-    from lexdim.models.readers.fast import _highest, _mean
-
     rng = np.random.default_rng(0)
     rows, bounds = (
         rng.integers(256, size=(900, 32), dtype=np.uint8),
         np.array([0, 0, 5, 5, 6, 900, 900]),
     )
-    runs = [
-        np.vstack([rows[a:b], np.full(32, 128)]) for a, b in zip(bounds, bounds[1:], strict=False)
-    ]
+    runs = [np.vstack([rows[a:b], np.full(32, 128)]) for a, b in pairwise(bounds)]
     assert np.abs(_mean(rows, bounds) - [run.mean(axis=0) for run in runs]).max() <= 0.5
     assert (_highest(rows, bounds) == [run.max(axis=0) for run in runs]).all()
 

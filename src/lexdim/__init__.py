@@ -20,7 +20,7 @@ from lexdim.api.functions import (
 from lexdim.api.lexicon import Lexicon
 from lexdim.base.errors import LexdimError, LexdimWarning
 from lexdim.base.version import VERSION as __version__
-from lexdim.lexicon.norms import read_norms
+from lexdim.lexicon.own_norms import read_norms
 
 if TYPE_CHECKING:
     from lexdim.study.matching import match

@@ -17,7 +17,7 @@ class Analysis:
     """What `lexdim.analyze` gives. `docs/columns.md` defines each table's columns."""
 
     def __init__(self, job: Job, batches: Iterable[Batch]) -> None:
-        self._steps = list(steps_of(job, batches))
+        self._job, self._steps = job, list(steps_of(job, batches))
         if job.workers == 1:
             self._readings = [Reading(job, step.stretch.texts) for step in self._steps]
             self._outcomes = None
@@ -34,7 +34,7 @@ class Analysis:
             if self._outcomes is None
             else (own[result] for own in self._outcomes)
         )
-        return whole(joined(assembled(result, zip(self._steps, made, strict=True))))
+        return whole(joined(assembled(self._job, result, zip(self._steps, made, strict=True))))
 
     @cached_property
     def scores(self) -> pl.DataFrame:

@@ -1,10 +1,13 @@
 """Everything that a result depends on."""
 
 from dataclasses import dataclass
+from itertools import chain
 
+from lexdim.analysis.columns import COLUMNS, OCCASIONAL, Result, added_columns
 from lexdim.base.errors import LexdimError, check_choice
 from lexdim.english.morphology import Mapping
 from lexdim.english.words import Words
+from lexdim.lexicon.added_norms import AddedNorm
 from lexdim.lexicon.evidence import Evidence
 from lexdim.models.concreteness import Concreteness, concreteness
 from lexdim.models.fitted import Models
@@ -18,6 +21,16 @@ class Basis:
     evidence: Evidence
     models: Models
     trained: TrainedModel | None = None  # a user's own, which adds columns for pairs
+    added: tuple[AddedNorm, ...] = ()
+
+    def __post_init__(self) -> None:
+        taken = {column.name for column in chain(OCCASIONAL, *COLUMNS.values())}
+        for norm in self.added:
+            if (names := {c.name.lower() for r in Result for c in added_columns(r, norm)}) & taken:
+                raise LexdimError(
+                    f"There is a column {min(names & taken)} already. Rename {norm.name}."
+                )
+            taken |= names
 
     def concreteness(self, words: Words, *to_lemma: Mapping | Words) -> Concreteness:
         return concreteness(self.models.table, self.evidence.norms, words, *to_lemma)

@@ -4,11 +4,14 @@ The tables are made to this, and the terminal, the pages' tooltips, a workbook's
 `docs/columns.md` all read it. Definitions are Markdown.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any, Final
 
 import polars as pl
+
+from lexdim.lexicon.added_norms import AddedNorm
 
 
 class Result(StrEnum):
@@ -103,6 +106,8 @@ _WORDS = (
         "The dominant sense in the Lancaster norms: `visual`, `auditory`, `haptic`, "
         "`interoceptive`, `gustatory` or `olfactory`", 7),
     _RATED_AS,
+    _text("subjectivity_source",
+        "`blended` if a mean human rating is weighed into the `subjectivity`, else `estimated`"),
     _number("general_zipf", "about 1 to 8",
         "log10 of the form's occurrences in a billion words of English in general, from "
         "`wordfreq`'s blend of books, subtitles, news and the web. Match stimuli on this", 6),
@@ -208,6 +213,7 @@ _TOKENS = (
         "How likely the word is to carry an opinion here: high for *hate*, *junk* and *sadly*, and "
         "near 0 for *federal*. Pages mark it at 0.5", 7),
     _SENSE,
+    _RATED_AS,
 )
 
 _METAPHORS = (
@@ -255,6 +261,22 @@ OCCASIONAL: Final = (
     _number("model_probability", _SHARE,
         "That class's probability. `p_CLASS` has each class's", 4),
 )
+
+
+def added_columns(result: Result, norm: AddedNorm) -> tuple[Column, ...]:
+    """They come after the declared ones."""
+    name, origin = norm.name, norm.origin
+    if result in (Result.PAIRS, Result.FIND):
+        return tuple(
+            _number(f"{side}_{name}", "", f"The {side}'s value in {origin}", 6)
+            for side in ("adjective", "noun")
+        )
+    if result in (Result.SCORE, Result.SENTENCES):
+        return (
+            _number(name, "", f"The mean over the content words that have a value in {origin}", 4),
+            _number(f"{name}_coverage", _SHARE, "The share of the content words that have one"),
+        )
+    return (_number(name, "", f"The word's value in {origin}", 3),)
 # fmt: on
 
 
@@ -271,9 +293,12 @@ def _series(name: str, values: Any, kind: type[pl.DataType]) -> pl.Series:
     return series if series.dtype == kind else series.cast(kind)
 
 
-def described(result: Result, names: dict[str, str]) -> dict[str, Column]:
+def described(
+    result: Result, names: dict[str, str], added: Iterable[AddedNorm] = ()
+) -> dict[str, Column]:
     """Our columns' declarations, by what `names` says that each is called in some table."""
-    known = {column.name: column for column in (*OCCASIONAL, *COLUMNS[result])}
+    further = (column for norm in added for column in added_columns(result, norm))
+    known = {column.name: column for column in (*OCCASIONAL, *COLUMNS[result], *further)}
     return {called: known[name] for name, called in names.items() if name in known}
 
 

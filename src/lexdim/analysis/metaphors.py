@@ -25,7 +25,7 @@ def metaphor_rows(passage: Passage, is_english: Flags) -> pl.DataFrame:
         "context": passage.contexts(words),
         "occurrence": _occurrences(passage, words),
     }
-    return declared(Result.METAPHORS, columns)
+    return declared(Result.METAPHORS, columns | passage.added(words))
 
 
 def _occurrences(passage: Passage, words: Integers) -> Integers:

@@ -95,4 +95,7 @@ def pair_columns(
             models, evidence.norms, features, adjective_forms, noun_forms
         ),
     }
+    for norm in basis.added:
+        columns[f"adjective_{norm.name}"] = norm.norms.rate(adjective_forms, "adjective")
+        columns[f"noun_{norm.name}"] = norm.norms.rate(noun_forms, "noun")
     return columns | (basis.trained.columns(models.table, evidence, pairs) if basis.trained else {})

@@ -68,10 +68,36 @@ class Passage:
         ]
 
     @cached_property
+    def _sought(self) -> tuple[Words, Words]:
+        """The forms and lemmas by which `content` is looked up in any norms.
+
+        The verb "rose" goes by "rise", since the rating of "rose" is the flower's.
+        """
+        forms, lemmas = self.tokens.form[self.content], self.tokens.lemma[self.content]
+        is_inflected = (forms.ids != lemmas.ids) & (
+            self.tokens.word_class[self.content] != WordClass.NOUN
+        )
+        at = is_inflected.nonzero()[0]
+        at = at[self.basis.models.facts.of("is_noun_or_adjective", forms[at]) > 0]
+        return forms.replace(at, lemmas[at]), lemmas
+
+    def added(self, positions: Integers) -> dict[str, Floats]:
+        """These tokens' values in each added norm. A name has none."""
+        if not self.basis.added:
+            return {}
+        forms = self.tokens.form.replace(self.content, self._sought[0])[positions]
+        is_name = self.tokens.word_class[positions] == WordClass.PROPER_NOUN
+        return {
+            norm.name: np.where(
+                is_name, np.nan, norm.norms.rate(forms, self.tokens.lemma[positions])
+            )
+            for norm in self.basis.added
+        }
+
+    @cached_property
     def concreteness(self) -> Concreteness:
         """Of each of `content`, by itself."""
-        tokens, content = self.tokens, self.content
-        return self.basis.concreteness(tokens.form[content], tokens.lemma[content])
+        return self.basis.concreteness(*self._sought)
 
     @cached_property
     def rated(self) -> Rated:
@@ -103,8 +129,7 @@ class Passage:
         """Of each of `content`, as the readers learnt them: under the default norms."""
         if self.basis.evidence.own_norms is None:
             return self.concreteness.value
-        forms, lemmas = self.tokens.form[self.content], self.tokens.lemma[self.content]
-        return concreteness(self.basis.models.table, default_norms(), forms, lemmas).value
+        return concreteness(self.basis.models.table, default_norms(), *self._sought).value
 
     @cached_property
     def nonliteral(self) -> Floats:

@@ -5,6 +5,7 @@ from typing import Any, Final
 import numpy as np
 import polars as pl
 
+from lexdim.analysis.basis import Basis
 from lexdim.analysis.columns import Result, declared
 from lexdim.analysis.passages import Passage, Reading
 from lexdim.annotate.tokenizer import is_digit
@@ -46,6 +47,9 @@ def _sums(passage: Passage, bounds: Integers, is_english: Flags) -> Sums:
     add("nonliteral words", passage.content, passage.nonliteral[passage.content])
     add("sense", passage.content, passage.sense_concreteness)
     add("opinion words", passage.words, passage.judged.opinion[passage.words])
+    count("content", passage.content)
+    for name, values in passage.added(passage.content).items():
+        add(f"added {name}", passage.content, values)
 
     openings = passage.batch.sentence_bounds
     lengths = np.diff(passage.words.searchsorted(openings))
@@ -69,7 +73,7 @@ def _numbers(passage: Passage) -> Integers:
     return is_number.nonzero()[0]
 
 
-def _columns(sums: Sums) -> dict[str, Any]:
+def _columns(sums: Sums, basis: Basis) -> dict[str, Any]:
     def mean(name: str) -> Floats:
         return ratio(sums[name] / _UNIT, sums[f"{name} known"])
 
@@ -93,6 +97,11 @@ def _columns(sums: Sums) -> dict[str, Any]:
         "opinion": per_word("opinion"),
         **{name: sums[name] for name in ("sentences", "names", "numbers")},
     }
+    for norm in basis.added:
+        scores[norm.name] = mean(f"added {norm.name}")
+        scores[f"{norm.name}_coverage"] = ratio(
+            sums[f"added {norm.name} known"], sums["content"] + sums["strays"]
+        )
     if (is_foreign := (sums["English words"] == 0) & (sums["words"] > 0)).any():
         scores = {name: np.where(is_foreign, np.nan, values) for name, values in scores.items()}
     return {"words": sums["words"]} | scores
@@ -116,17 +125,17 @@ class _Totals(dict[str, Integers]):
         return self.setdefault(name, np.zeros(self._texts, np.int64))
 
 
-def score_table(texts: int, parts: list[tuple[Integers, Sums]]) -> pl.DataFrame:
+def score_table(basis: Basis, texts: int, parts: list[tuple[Integers, Sums]]) -> pl.DataFrame:
     totals = _Totals(texts)
     for positions, sums in parts:
         for name, values in sums.items():
             totals[name][positions] += values
-    return declared(Result.SCORE, _columns(totals))
+    return declared(Result.SCORE, _columns(totals, basis))
 
 
 def sentence_rows(passage: Passage, is_english: Flags) -> pl.DataFrame:
     bounds = passage.batch.sentence_bounds
     places = passage.places(bounds[:-1]) | {"end": passage.batch.end[bounds[1:] - 1]}
-    scores = _columns(_sums(passage, bounds, is_english[places["doc"]]))
+    scores = _columns(_sums(passage, bounds, is_english[places["doc"]]), passage.basis)
     columns = places | {"sentence": passage.quoted(*places.values())} | scores
     return declared(Result.SENTENCES, columns).filter(scores["words"] > 0)

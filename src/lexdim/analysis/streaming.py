@@ -79,7 +79,7 @@ def outcomes(
         yield waiting.popleft(), made
 
 
-def assembled(result: Result, made: Iterable[tuple[Step, Any]]) -> Iterator[Found]:
+def assembled(job: Job, result: Result, made: Iterable[tuple[Step, Any]]) -> Iterator[Found]:
     """Rows come as soon as their stretch is read, and scores when their batch is."""
     sums = []
     for step, own in made:
@@ -88,13 +88,13 @@ def assembled(result: Result, made: Iterable[tuple[Step, Any]]) -> Iterator[Foun
             continue
         sums += [(texts + step.stretch.first, part) for texts, part in own]
         if step.ends_batch:
-            yield Found(step.batch, score_table(len(step.batch.entries), sums))
+            yield Found(step.batch, score_table(job.basis, len(step.batch.entries), sums))
             sums = []
 
 
 def stream(job: Job, result: Result, batches: Iterable[Batch]) -> Iterator[Found]:
     made = outcomes(job, [result], steps_of(job, batches))
-    return assembled(result, ((step, own[result]) for step, own in made))
+    return assembled(job, result, ((step, own[result]) for step, own in made))
 
 
 def _placed(step: Step, rows: pl.DataFrame) -> Found:

@@ -29,7 +29,10 @@ def token_rows(passage: Passage, is_english: Flags) -> pl.DataFrame:
         "word_class": spread(words, pl.Series(WordClass.NAMES).gather(tokens.word_class[words])),
         "role": spread(words, pl.Series(Role.NAMES).gather(tokens.role[words])),
         "concreteness": spread(units.positions, units.concreteness.value),
-        "concreteness_source": spread(units.positions, sources(evidence, units.concreteness)),
+        **{
+            name: spread(units.positions, values)
+            for name, values in sources(evidence, units.concreteness).items()
+        },
         "compound": spread(units.positions[is_compound], compounds),
         "subjectivity": spread(passage.adjectives, passage.subjectivity),
         "noun": spread(passage.pair_adjectives, passage.lemmas(passage.pair_nouns).series()),
@@ -37,4 +40,5 @@ def token_rows(passage: Passage, is_english: Flags) -> pl.DataFrame:
         "opinion": spread(words, passage.judged.opinion[words]),
         "sense_concreteness": spread(passage.content, passage.sense_concreteness),
     }
-    return declared(Result.TOKENS, columns)
+    added = {name: spread(words, values) for name, values in passage.added(words).items()}
+    return declared(Result.TOKENS, columns | added)

@@ -15,7 +15,7 @@ from lexdim.lexicon.norms import dominant_modality
 from lexdim.models.concreteness import Concreteness
 from lexdim.models.pair_inputs import PairInputs, Pairs
 from lexdim.models.phrases import phrase_concreteness
-from lexdim.models.subjectivity import subjectivity
+from lexdim.models.subjectivity import subjectivity, subjectivity_source
 
 # A word alone has no word class, so its lemma is sought in each, in this order.
 ANY_CLASS: tuple[Mapping, ...] = ("noun", "adjective", "verb")
@@ -41,7 +41,13 @@ def words_table(basis: Basis, entries: pl.Series) -> pl.DataFrame:
     is_name = pl.Series(basis.models.facts.are_names(written, is_capitalized, is_in_capitals))
     if is_name.any():
         # "China" is not the porcelain, nor "US" the pronoun.
-        of_the_word = pl.col("concreteness", "concreteness_source", "rated_as", "modality")
+        of_the_word = pl.col(
+            "concreteness",
+            "concreteness_source",
+            "rated_as",
+            "modality",
+            *(n.name for n in basis.added),
+        )
         table = table.with_columns(
             pl.when(~is_name).then(of_the_word),
             word_class=pl.when(is_name).then(pl.lit("proper noun")).otherwise("word_class"),
@@ -62,8 +68,9 @@ def _table(basis: Basis, forms: Words, adjectives: Words, nouns: Words) -> pl.Da
     columns = {
         "word": written,
         "concreteness": rated.value,
-        **origins(evidence, rated),
-        "subjectivity": subjectivity(basis.models, evidence, adjectives),
+        **sources(evidence, rated),
+        "subjectivity": (value := subjectivity(basis.models, evidence, adjectives)),
+        "subjectivity_source": subjectivity_source(basis.models, adjectives, value),
         "subj_sum": measures.subj_sum(as_adjective, manifest),
         **measures.features(as_adjective, manifest),
         "expected_concreteness": as_adjective["expected_concreteness"],
@@ -79,7 +86,8 @@ def _table(basis: Basis, forms: Words, adjectives: Words, nouns: Words) -> pl.Da
         "syllables": facts.syllables(forms),
         "word_class": pl.Series([None, *WordClass.NAMES[1:]]).gather(facts.of("word_class", forms)),
     }
-    return declared(Result.WORDS, columns)
+    added = {norm.name: norm.norms.rate(forms, *ANY_CLASS) for norm in basis.added}
+    return declared(Result.WORDS, columns | added)
 
 
 def _estimate_phrases(basis: Basis, written: pl.Series, rated: Concreteness) -> None:
@@ -103,11 +111,7 @@ def counts(values: Floats, is_known: Flags) -> pl.Series:
     return pl.Series(np.where(is_known, values, np.nan), nan_to_null=True).cast(pl.Int64)
 
 
-def sources(evidence: Evidence, rated: Concreteness) -> pl.Series:
-    return origins(evidence, rated)["concreteness_source"]
-
-
-def origins(evidence: Evidence, rated: Concreteness) -> dict[str, pl.Series]:
+def sources(evidence: Evidence, rated: Concreteness) -> dict[str, pl.Series]:
     """Where each concreteness came from."""
     table, rows = evidence.norms.table, rated.norm_row
     estimated = np.flatnonzero((rows == MISSING) & ~np.isnan(rated.value))

@@ -15,10 +15,12 @@ from lexdim.io.entries import FileOptions
 from lexdim.io.files import Location, Source, find_sources
 from lexdim.io.values import Strings
 from lexdim.lexicon import store
+from lexdim.lexicon.added_norms import NormsToAdd, read_added
 from lexdim.lexicon.counts import Counts
 from lexdim.lexicon.evidence import Evidence, default_evidence
 from lexdim.lexicon.manifest import Manifest
-from lexdim.lexicon.norms import Norms, Scale, read_norms
+from lexdim.lexicon.norms import Norms, Scale
+from lexdim.lexicon.own_norms import read_norms
 from lexdim.models.fitted import SHIPPED_MODELS, Models, open_models
 from lexdim.models.nonliteral import THRESHOLD_IN_CONTEXT
 from lexdim.models.trained import TrainedModel
@@ -33,6 +35,8 @@ def load(
     *,
     norms: Location | Norms | None = None,
     norms_scale: Scale | None = None,
+    add_norms: NormsToAdd = (),
+    encoding: str = "utf-8",
     group: str | None = None,
     model: Location | TrainedModel | None = None,
     models: Location | None = None,
@@ -41,16 +45,19 @@ def load(
     """A saved lexicon, or the default one.
 
     `norms` replaces the concreteness ratings, and `norms_scale` is their lowest and highest rating
-    if not 1 and 5. `model` is one that `train` made, which adds columns to `pairs` and `find`.
-    `models` is a folder of fitted models to use in place of the shipped ones. `encoder` is
-    a folder with the large reader's `roberta-base`; by default, that of LEXDIM_ENCODER or the hub.
+    if not 1 and 5. `add_norms` adds a column for each, as in {"valence": "norms.csv:V.Mean"}, and
+    `encoding` is that of all these files. `model` is one that `train` made, which adds columns to
+    `pairs` and `find`. `models` is a folder of fitted models to use in place of the shipped ones.
+    `encoder` is a folder with the large reader's `roberta-base`; by default, LEXDIM_ENCODER.
     """
     if norms_scale and (norms is None or isinstance(norms, Norms)):
         raise LexdimError(
             "--norms-scale describes a file of your own norms. Give that with --norms."
         )
     own_norms = (
-        norms if norms is None or isinstance(norms, Norms) else read_norms(norms, norms_scale)
+        norms
+        if norms is None or isinstance(norms, Norms)
+        else read_norms(norms, norms_scale, encoding=encoding)
     )
     if folder is None and own_norms is None:
         evidence = default_evidence()
@@ -61,7 +68,8 @@ def load(
     own_model = (
         model if model is None or isinstance(model, TrainedModel) else TrainedModel.load(model)
     )
-    lexicon = Lexicon(Basis(evidence, _models(models, encoder), own_model))
+    added = read_added(add_norms, encoding)
+    lexicon = Lexicon(Basis(evidence, _models(models, encoder), own_model, added))
     return lexicon if group is None else lexicon.group(group)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 import lexdim
+from lexdim.lexicon.added_norms import files_of
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -59,9 +60,15 @@ class Chosen:
     norms_scale: tuple[float, float] | None
     norms_column: str | None
     norms_header: str | None
+    add_norms: tuple[str, ...]
     encoding: str
     model: str | None
     encoder: str | None
+
+    @property
+    def files(self) -> list[str | None]:
+        """Those that an output must not replace."""
+        return [self.norms, self.model, *files_of(self.add_norms)]
 
     def open(self) -> lexdim.Lexicon:
         norms = self.norms and lexdim.read_norms(
@@ -75,6 +82,8 @@ class Chosen:
             self.folder,
             norms=norms,
             norms_scale=None if norms else self.norms_scale,
+            add_norms=self.add_norms,
+            encoding=self.encoding,
             group=self.group,
             model=self.model,
             encoder=self.encoder,
@@ -96,6 +105,12 @@ def lexicon(command: Callable[..., Any]) -> Callable[..., Any]:
     )
     @option("--norms-column", "NAME", "The column of those ratings, if unclear.")
     @option("--norms-header", "ROW", "The row of their header, or none, if unclear.")
+    @option(
+        "--add-norms",
+        "NAME=FILE[:COLUMN]",
+        "Add a column from any other norms, or lancaster. It can be repeated.",
+        multiple=True,
+    )
     @encoding
     @wraps(command)
     def with_choice(**values: Any) -> None:

@@ -5,14 +5,14 @@ parts, and any other word by the regular rules.
 """
 
 import re
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from typing import Literal
 
 import numpy as np
 
 from lexdim.base.arrays import MISSING, Flags, Integers
 from lexdim.english.lists import word_list
-from lexdim.english.words import WordIndex, Words, form_property, listed_forms
+from lexdim.english.words import WordIndex, Words, form_property, listed_forms, members_of
 
 # What each turns a form into: the singular; the infinitive; the plain degree; the adjective
 # behind an -ly adverb; the American spelling. A form that has none stays as it is.
@@ -44,9 +44,15 @@ _ORDINAL_IN_FIGURES = re.compile(r"[\d,]+(?:st|nd|rd|th)")
 _TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 
 
+@cache
+def _steps(mapping: Mapping) -> Integers:
+    steps = form_property(mapping)
+    return steps * ~members_of("distinct-spellings") if mapping == "spelling" else steps
+
+
 def convert(words: Words, mapping: Mapping) -> Words:
     # The table holds the step from a form's id to its result's, which is mostly 0.
-    steps = form_property(mapping).take(words.ids, mode="clip")
+    steps = _steps(mapping).take(words.ids, mode="clip")
     converted = Words(words.ids + steps, words.unlisted)
     if not len(unlisted := words.unlisted_positions()):
         return converted
@@ -88,7 +94,7 @@ def _convert_part(part: str, mapping: Mapping) -> str:
     row = listed_forms().row(part)
     if row == MISSING:
         return part if len(part) < 2 else guess(part, mapping)
-    step = int(form_property(mapping)[row])
+    step = int(_steps(mapping)[row])
     return listed_forms().words[row + step] if step else part
 
 
@@ -115,7 +121,7 @@ def look_up(index: WordIndex, words: Words, *to_lemma: Mapping | Words) -> Integ
     for way in to_lemma:
         tried.append(way[missing] if isinstance(way, Words) else convert(forms, way))
         try_variants(tried[-1], forms)
-    for respell in (partial(convert, mapping="spelling"), british, _without_hyphens):
+    for respell in (american, british, _without_hyphens):
         for source in tried if MISSING in found else ():
             # Id 0 has no other spelling, so it masks the words that need no more work.
             is_new = (found == MISSING) & ((source is forms) | (source.ids != forms.ids))
@@ -131,6 +137,13 @@ def _steps_to_british() -> Integers:
     british, back = np.flatnonzero(steps), np.zeros_like(steps)
     back[british + steps[british]] = -steps[british]
     return back
+
+
+def american(words: Words) -> Words:
+    """Also for a word that is counted apart from its American spelling: "cheque"."""
+    counted = convert(words, "spelling")
+    steps = form_property("spelling").take(counted.ids, mode="clip")
+    return Words(counted.ids + steps, counted.unlisted)
 
 
 def british(words: Words) -> Words:

@@ -1,13 +1,13 @@
 """Finding phrases of two or three words in a sorted column."""
 
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
 from lexdim.base.arrays import MISSING, Integers
 from lexdim.base.hashing import KeyIndex, Keys
-from lexdim.english.morphology import british, convert
+from lexdim.english.morphology import american, british
 from lexdim.english.words import WordIndex, Words, form_property, listed_count
 
 _ID_BITS = 20
@@ -49,7 +49,7 @@ class PhraseIndex:
             at = at[((rows == MISSING) & is_new)[at]]
             written = [words[at] for words in (*parts[:-1], last)]
             self._fill(rows, at, written)
-            for respell in (partial(convert, mapping="spelling"), british) if len(at) else ():
+            for respell in (american, british) if len(at) else ():
                 respelled = [respell(words) for words in written]
                 differs = np.any(
                     [a.ids != b.ids for a, b in zip(written, respelled, strict=True)], axis=0

@@ -30,6 +30,7 @@ def subjectivity(
         + term
     )
     is_known = (rows != MISSING) & is_adjective
+    is_known |= models.facts.of("modifies_nouns", adjectives) > 0  # "marble", "stolen"
     for source in {default_evidence(), evidence} if not is_known.all() else ():
         profile = source.profile(adjectives)
         is_known |= profile["adjective"] > _LEAST_SHARE * np.maximum(
