@@ -122,6 +122,12 @@ def test_a_mistake_in_add_norms_is_named(command, option, words):
     assert command("words", "dog", "--add-norms", option).fails_with(*words)
 
 
+def test_a_stray_last_line_of_norms_is_named(command):
+    write("a.txt", "Word\tcount\tlog\ndog\t10\t1\ncat\t100\t2\nseatbelts ____")
+    outcome = command("words", "cat", "--add-norms", "often=a.txt:log")
+    assert (outcome.table["often"][0], "line 4" in outcome.err) == ("2.0", True)
+
+
 def test_an_output_does_not_replace_added_norms(command):
     write("a.csv", NORMS)
     outcome = command("words", "dog", "--add-norms", "joy=a.csv:Joy.M", "-o", "a.csv")

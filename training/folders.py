@@ -45,9 +45,9 @@ def _remembered_sha256(path: Path, *_version: int) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
-def source(name: str) -> Path:
+def source(name: str, path: Path | None = None) -> Path:
     """An input, which must be the one that the shipped data came from."""
-    path, listed = source_data() / name, listed_inputs()[name]
+    path, listed = path or source_data() / name, listed_inputs()[name]
     if not path.is_file() or _sha256(path) != listed["sha256"]:
         problem = "differs from its checksum in inputs.toml" if path.is_file() else "is missing"
         raise SystemExit(

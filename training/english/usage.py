@@ -19,6 +19,7 @@ from lexdim.lexicon.evidence import default_evidence
 from training.corpus import form_counts
 from training.english.forms import OTHER_LANGUAGES
 from training.english.inflection import Dictionary
+from training.folders import source
 
 FOREIGN_FREQUENCY = 5e-6  # a commoner word of another language is no slip of an English one
 USED_FREQUENCY = 3e-8
@@ -26,7 +27,8 @@ RARER = 1.5  # in Zipf; a listed form is a misspelling only if it is this much r
 
 
 def _entries(folder: str, *names: str) -> set[str]:
-    return {entry for name in names for entry in Path(folder, name).read_text("utf-8").split()}
+    paths = (source(f"scowl/{name}", Path(folder, name)) for name in names)
+    return {entry for path in paths for entry in path.read_text("utf-8").split()}
 
 
 def _table(spellings: set[str], common: set[str], dictionary: Dictionary) -> pl.DataFrame:

@@ -81,7 +81,13 @@ def read_ratings(
     `option` is how a user chooses the column.
     """
     check_sheet(options.get("sheet"), [source := one_source(location)])
-    wanted = Wanted("norms", (*WORDS.names, *names), WORDS.is_data, header_option="--norms-header")
+    wanted = Wanted(
+        "norms",
+        (*WORDS.names, *names),
+        WORDS.is_data,
+        header_option="--norms-header",
+        has_numbers=True,
+    )
     table, (low, high) = open_table(source, wanted.named(column), **options), scale
     word_column, rating_column = _columns(table, column, option, names)
     rows = table.whole()

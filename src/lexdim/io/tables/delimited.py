@@ -167,6 +167,7 @@ def _batches(dialect: _Dialect, layout: Layout, width: int, used: list[int]) -> 
     names, on_fault, first = layout.names(used), dialect.opening.on_fault, layout.start
     header = layout.first.row if layout.header and len(used) > 1 else None
     most_rows, repeats = min(BATCH_ROWS, BATCH_CELLS // len(used)), []
+    of_numbers, remarks = dialect.opening.wanted.has_numbers, []
     with dialect.reader(strict=True, metered=True) as reader:
         cells: list[str] = []
         lines: list[int] = []
@@ -180,6 +181,9 @@ def _batches(dialect: _Dialect, layout: Layout, width: int, used: list[int]) -> 
                         continue
                     if row == header:  # as in files that were joined end to end
                         repeats.append(start)
+                        continue
+                    if len(row) == 1 < width and of_numbers and not re.search(r"\d", text):
+                        remarks.append(start)
                         continue
                     if len(row) != width:
                         if (len(row) == 1 and len(used) > 1) or "".join(row[width:]).strip():
@@ -197,6 +201,8 @@ def _batches(dialect: _Dialect, layout: Layout, width: int, used: list[int]) -> 
                 if (number := number + 1) >= layout.first.number:
                     on_fault(line + 1, _misquoted(error))
                 line = reader.line_num
+    if remarks:
+        notify(dialect.opening.source.name, f"skipped line {listing(remarks)}, with no value")
     if repeats:
         notify(dialect.opening.source.name, f"skipped the header again on line {listing(repeats)}")
     yield _rows(cells, lines, names)

@@ -19,6 +19,7 @@ class Wanted:
     is_data: Callable[[list[str]], bool]  # in doubt, whether a row's filled cells are likelier data
     chosen: str | None = None
     header_option: str = "--header"  # what a message tells the user to give
+    has_numbers: bool = False  # in every row, so that a lone cell without a digit is a remark
 
     def named(self, column: str | None) -> "Wanted":
         return replace(self, chosen=column)
