@@ -98,51 +98,56 @@ def random_splits() -> Iterator[Figure]:
             yield share(task, [rows[test].is_empty() for rows in found])
 
 
-def _planted(text: str, plants: dict[str, tuple[str, float]], rng: random.Random) -> str:
-    """For each use of a phrase, its sentence is added so many times, so that bursts grow too."""
-    added = [
-        f"\n{sentence}" * int(times + rng.random())
-        for phrase, (sentence, times) in plants.items()
-        for _ in re.findall(rf"\b{phrase}s?\b", text)
-    ]
-    return text + "".join(added)
+@dataclass(frozen=True)
+class Plant:
+    """A sentence that is added `per_use` of a phrase, and to a share of all documents."""
+
+    test: str
+    description: str
+    sentence: str
+    per_use: float = 0
+    share: float = 0
+
+    def added(self, phrase: str, text: str, rng: random.Random) -> str:
+        uses = len(re.findall(rf"\b{phrase}s?\b", text)) if self.per_use and phrase in text else 0
+        times = sum(int(rate + rng.random()) for rate in [self.per_use] * uses + [self.share])
+        return f"\n{self.sentence.format(phrase)}" * times
+
+
+PLANTS = (
+    Plant("feature_sum", "half as many uses again, as in 'is very'", "It is very {}.", 0.5),
+    Plant("concreteness", "half as many uses again, with 'table'", "We saw the {} table.", 0.5),
+    Plant("pairs", "in a further 8% of documents", "We saw the {}.", share=0.08),
+    Plant("pairs", "five times as often in the same documents", "We saw the {}.", 4),
+)
 
 
 def planted_changes() -> Iterator[Figure]:
-    """In one half of the magazine articles, for adjectives of 200 to 600 uses in all."""
+    """In half of the magazine articles, for adjectives of 200 to 600 uses and pairs of 20 to 60."""
     rng, corpus, size = random.Random(SEED), counted(MAGAZINE), size_of(MAGAZINE)
-    whole = corpus.side(range(size))
-    adjective = pl.col("adjective")
+    whole, adjective = corpus.side(range(size)), pl.col("adjective")
     common = whole.words.filter(adjective.is_between(200, 600), pl.col("noun") < adjective / 20)
-    adjectives = rng.sample(sorted(common["word"]), 2 * PLANTED_ROWS)
-    pairs = whole.pairs.filter(pl.col("count").is_between(20, 60), ~adjective.is_in(adjectives))
-    planted = {
-        "feature_sum": adjectives[:PLANTED_ROWS],
-        "concreteness": adjectives[PLANTED_ROWS:],
-        "pairs": rng.sample(sorted(pairs["adjective"] + " " + pairs["noun"]), PLANTED_ROWS),
-    }
-    changes = {
-        "feature_sum": ("It is very {}.", 0.5, "half as many uses again, as in 'is very'"),
-        "concreteness": ("We saw the {} table.", 0.5, "half as many uses again, with 'table'"),
-        "pairs": ("We saw the {}.", 4, "five times as common"),
-    }
-    plants = {
-        phrase: (changes[test][0].format(phrase), changes[test][1])
-        for test, phrases in planted.items()
-        for phrase in phrases
-    }
-    changed = Counted.of([_planted(text, plants, rng) for text in documents_of(MAGAZINE, size)])
-    found: dict[str, list[bool]] = {test: [] for test in planted}
+    phrases = rng.sample(sorted(common["word"]), 2 * PLANTED_ROWS)
+    pairs = whole.pairs.filter(pl.col("count").is_between(20, 60), ~adjective.is_in(phrases))
+    phrases += rng.sample(sorted(pairs["adjective"] + " " + pairs["noun"]), 2 * PLANTED_ROWS)
+    planted = {plant: phrases[n * PLANTED_ROWS :][:PLANTED_ROWS] for n, plant in enumerate(PLANTS)}
+    changed = Counted.of(
+        [
+            text + "".join(p.added(one, text, rng) for p, own in planted.items() for one in own)
+            for text in documents_of(MAGAZINE, size)
+        ]
+    )
+    found: dict[Plant, list[bool]] = {plant: [] for plant in PLANTS}
+    name = pl.concat_str(pl.col("^(adjective|noun)$"), separator=" ")
     for _ in range(PLANTED_SPLITS):
         numbers = rng.sample(range(size), size)
         rows = clear_rows(corpus.side(numbers[::2]), changed.side(numbers[1::2]))
-        for test, phrases in planted.items():
-            name = pl.concat_str(pl.col("^(adjective|noun)$"), separator=" ")
-            risen = set(rows[test].filter(pl.col("change") > 0).select(name).to_series())
-            found[test] += [phrase in risen for phrase in phrases]
-    for test, phrases in planted.items():
-        task = f"compare, {test}: planted rows found ({changes[test][2]})"
-        yield accuracy(task, SHIPPED, found[test], phrases * PLANTED_SPLITS)
+        for plant, own in planted.items():
+            risen = rows[plant.test].filter(pl.col("change") > 0, ~pl.col("is_respelled"))
+            found[plant] += [phrase in risen.select(name).to_series() for phrase in own]
+    for plant, own in planted.items():
+        task = f"compare, {plant.test}: planted rows found ({plant.description})"
+        yield accuracy(task, SHIPPED, found[plant], own * PLANTED_SPLITS)
 
 
 def two_genres() -> Iterator[Figure]:

@@ -164,6 +164,12 @@ def test_files_folders_archives_globs_and_urls_agree():
         assert all_tables_of(lexdim.build(paths, workers=1)) == expected, paths
 
 
+def test_a_rare_word_is_respelled_by_its_parts():
+    rows = "colour-zorb_NN color-zorb_NN zorbisation_NN zorbization_NN"
+    counts = lexdim.build(write("a.txt", rows)).words(["color-zorb", "zorbization"])["noun_count"]
+    assert counts.to_list() == [2, 2]
+
+
 def test_pairs_do_not_cross_files_or_lines():
     write("c/a.txt", "It was a big red")
     write("c/b.txt", "door")

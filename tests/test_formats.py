@@ -220,6 +220,15 @@ def test_a_possessive_ends_its_noun_phrase(text):
     assert pair_counts(lexdim.build(write("a.txt", text))) == {("old", "man"): 1}
 
 
+def test_a_token_table_under_a_title_or_with_odd_line_endings():
+    table = (INPUTS / "header-and-ids.tsv").read_text()
+    with pytest.warns(LexdimWarning, match="skipped 2 lines above"):
+        lexicon = lexdim.build(write("a.tsv", f"My corpus\t\t\t\t\t\n\n{table}"), workers=1)
+    assert tables_of(lexicon) == tables_of(lexdim.build(INPUTS / "header-and-ids.tsv"))
+    with pytest.raises(LexdimError, match="CR alone"):
+        lexdim.build(write("b.tsv", table.replace("\n", "\r")))
+
+
 def test_a_token_table_is_grouped_by_its_columns():
     assert len(lexdim.build(INPUTS / "header-and-ids.tsv", group_by="doc_id").groups) == 6
 

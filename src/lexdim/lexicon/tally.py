@@ -143,15 +143,7 @@ class Tally:
         key, count = self._summed["key"].to_numpy(), self._summed["count"].to_numpy()
         key, count = key[count > 0], count[count > 0]
         owner, last = key >> WORD_BITS, key & WORD_MASK
-        strings = pl.concat(
-            [
-                listed_forms().words,
-                pl.Series(
-                    [word and guess(word, "spelling") for word in self._unlisted], dtype=pl.String
-                ),
-            ],
-            rechunk=False,
-        )
+        strings = pl.concat([listed_forms().words, _respelled(list(self._unlisted))], rechunk=False)
         groups = pl.Series(list(self._groups), dtype=pl.String)
 
         def named(owner: Integers, *last: Integers) -> list[pl.Series]:
@@ -188,6 +180,18 @@ class Tally:
                 ratios = pl.Series(list(RATIOS)).gather(ratio)
                 columns[name] = [ratios, groups.gather(keys >> WORD_BITS), *sums]
         return Counts.of(**{name: _table(name, values) for name, values in columns.items()})
+
+
+def _respelled(unlisted: list[str | None]) -> pl.Series:
+    """Seeks all their parts at once, so that only the few which may change go one by one."""
+    words = pl.Series(unlisted, dtype=pl.String)
+    parts = words.fill_null("").str.replace_all(" ", "-", literal=True).str.split("-")
+    values, positions = distinct(parts.explode(empty_as_null=False))
+    written = Words.of(values)
+    is_changed = (convert(written, "spelling").ids != written.ids)[positions]
+    owners = np.unique(np.repeat(np.arange(len(words)), parts.list.len().to_numpy())[is_changed])
+    respelled = [guess(word, "spelling") for word in words.gather(owners)]
+    return words.scatter(owners, respelled) if respelled else words
 
 
 def _table(name: str, columns: list[pl.Series | Integers]) -> pl.DataFrame:

@@ -45,7 +45,7 @@ def recognize(source: Source, settings: Settings) -> Format:
         text = sample_text(source, settings.encoding)
     except LexdimError as error:
         raise UnclearFile(error) from error
-    lines = [line for line in re.split(r"\r?\n", text)[:_SAMPLE_LINES] if line.strip()]
+    lines = [line for line in re.split(r"\r\n?|\n", text)[:_SAMPLE_LINES] if line.strip()]
     reader = (
         _fitted(chosen, source, settings, text, lines)
         if chosen
@@ -60,6 +60,10 @@ def recognize(source: Source, settings: Settings) -> Format:
         raise UnclearFile(
             f"{source.name} {problem}. Name its format with --format ({listing(FORMATS, 30)}), "
             "and a vertical file's columns with --fields."
+        )
+    if not (reader.annotates or isinstance(reader, Bnc) or "\n" in text) and "\r" in text:
+        raise LexdimError(
+            f"{source.name} ends its lines with CR alone. Save it with LF or CRLF line endings."
         )
     return reader
 

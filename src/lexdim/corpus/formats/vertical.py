@@ -1,6 +1,7 @@
 """A token a line: the vertical text of CWB and Sketch Engine, and COCA's word, lemma, tag."""
 
 import re
+import warnings
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ import polars as pl
 
 from lexdim.annotate.given import words_from
 from lexdim.annotate.tagsets import best_tagset
-from lexdim.base.errors import LexdimError
+from lexdim.base.errors import LexdimError, LexdimWarning
 from lexdim.corpus.blocks import Block
 from lexdim.corpus.formats.format import (
     BlockFormat,
@@ -29,6 +30,7 @@ _BREAK = (
     r"^\s*$|^</?(?:s|p|u|doc|text|head|item|div|sp|caption|cell|file|sentence)[\s>/]|"
     rf"{_COCA_TEXT_START}"
 )
+_TITLE_ROWS = 10  # the most above a header
 _NO_LEMMA = ["", "-", "_", "<unknown>", "@card@"]
 # What a header calls each column, in small letters and without marks.
 _NAMES = {
@@ -66,11 +68,11 @@ class Vertical(BlockFormat):
         if width < 2 or agreeing < 0.7 * len(rows):
             return None
         rows = [row for row in rows if len(row) == width]
-        named, header = _named(rows[0]), None
-        if len(rows) > 1 and {"word", "tag"} <= named.keys():
-            header, rows = "\t".join(rows[0]), rows[1:]
+        headers = [row for row in rows[:-1][:_TITLE_ROWS] if {"word", "tag"} <= _named(row).keys()]
+        header = "\t".join(headers[0]) if headers else None
+        rows = rows[rows.index(headers[0]) + 1 :] if headers else rows
         columns = list(zip(*rows, strict=True))
-        places = named if header else _inferred(columns)
+        places = _named(headers[0]) if headers else _inferred(columns)
         if settings.fields:
             places = _declared(settings.fields, width)
         if "tag" not in places:
@@ -109,7 +111,7 @@ class Vertical(BlockFormat):
         for block in blocks:
             lines = self._lines(block)
             if self.header:
-                lines = lines.filter(pl.col("line") != self.header)
+                lines = self._below_header(block, lines)
             if field := self.settings.group_field:
                 lines = lines.with_columns(group=carried.fill(block, self._metadata(lines, field)))
             begins = lines["line"].str.contains(f"{_DOCUMENT_START}|{_COCA_TEXT_START}")
@@ -128,6 +130,14 @@ class Vertical(BlockFormat):
         if b"\0" not in block.data:
             return block.lines()
         return block.lines().with_columns(pl.col("line").str.replace_all("\0", "", literal=True))
+
+    def _below_header(self, block: Block, lines: pl.DataFrame) -> pl.DataFrame:
+        is_header = lines["line"] == self.header
+        titles = (is_header.arg_max() or 0) if block.offset == 0 else 0
+        if titles:
+            message = f"{block.source.name}: skipped {titles} lines above the header."
+            warnings.warn(message, LexdimWarning, stacklevel=2)
+        return lines.filter(~is_header)[titles:]
 
     def _metadata(self, lines: pl.DataFrame, field: str) -> pl.Series:
         if field.lower() in (names := (self.header or "").lower().split("\t")):
@@ -200,7 +210,9 @@ def _inferred(columns: list[tuple[str, ...]]) -> dict[str, int]:
         return 3 * sum(a != b for a, b in pairwise(cells)) < len(cells) - 2
 
     def is_id(column: tuple[str, ...]) -> bool:
-        return is_steady(column) or all(re.search(r"\d", cell) for cell in column)
+        return is_steady(column) or sum(bool(re.search(r"\d", c)) for c in column) > 0.9 * len(
+            column
+        )
 
     word = next((i for i, column in enumerate(columns[:-1]) if not is_id(column)), 0)
     fits = {i: best_tagset(column) for i, column in enumerate(columns) if i > word}
