@@ -84,7 +84,9 @@ class Counts:
     @classmethod
     def of(cls, **tables: pl.DataFrame) -> Self:
         """A table that is not given is empty."""
-        return cls(*(tables.get(name, schema.to_frame()) for name, schema in SCHEMAS.items()))
+        return cls(
+            *(tables[name] if name in tables else SCHEMAS[name].to_frame() for name in SCHEMAS)
+        )
 
     @classmethod
     def sum(cls, parts: "list[Counts]") -> Self:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import cache
 from typing import Final
 
 import numpy as np
@@ -49,8 +50,6 @@ class RepeatTally:
         self._size = self._settled = 0
         self._runs: list[Integers] = []  # the start, document and group of like tokens
         self._events: defaultdict[str, list[tuple[Integers, Integers]]] = defaultdict(list)
-        self._steps = np.full(listed_count() + 1, _NOT_SOUGHT, np.int8)
-        self._steps[-1] = _UNRATED
         self._sums: defaultdict[str, list[Sums]] = defaultdict(list)
 
     def record(self, event: str, positions: Integers, words: Integers) -> None:
@@ -114,7 +113,7 @@ class RepeatTally:
 
         for event in ("noun", "pair"):
             document, words = found[event]
-            steps = self._rate(words & WORD_MASK)
+            steps = _steps_of(words & WORD_MASK)
             is_rated = steps != _UNRATED
             totals[f"{event}_rated"] = np.bincount(document, is_rated, size)
             totals[f"{event}_rating"] = np.bincount(document, steps * is_rated, size)
@@ -132,12 +131,18 @@ class RepeatTally:
         if sum(len(keys) for keys, _ in parts) > 3 * len(parts[0][0]) + 100_000:
             parts[:] = [_added(parts)]
 
-    def _rate(self, nouns: Integers) -> Integers:
-        steps = self._steps.take(nouns, mode="clip")
-        if len(new := np.unique(nouns[steps == _NOT_SOUGHT])):
-            ratings = rating_steps(default_norms().rate(Words(new)))
-            self._steps[new] = np.nan_to_num(ratings, nan=_UNRATED)
-        return self._steps.take(nouns, mode="clip")
+
+@cache
+def _known_steps() -> Integers:
+    """For each listed form, filled in as it is met, and last for every unlisted word."""
+    return np.append(np.full(listed_count(), _NOT_SOUGHT, np.int8), np.int8(_UNRATED))
+
+
+def _steps_of(nouns: Integers) -> Integers:
+    known = _known_steps()
+    if len(new := np.unique(nouns[known.take(nouns, mode="clip") == _NOT_SOUGHT])):
+        known[new] = np.nan_to_num(rating_steps(default_norms().rate(Words(new))), nan=_UNRATED)
+    return known.take(nouns, mode="clip")
 
 
 def _firsts(sorted_keys: Integers) -> Integers:
