@@ -13,6 +13,7 @@ from lexdim.base.errors import LexdimError
 from lexdim.io.atomic import resolved
 from lexdim.io.entries import FileOptions
 from lexdim.io.files import Location, Source, find_sources
+from lexdim.io.tables.header import Header
 from lexdim.io.values import Strings
 from lexdim.lexicon import store
 from lexdim.lexicon.added_norms import NormsToAdd, read_added
@@ -92,6 +93,7 @@ def build(
     encoding: str = "utf-8",
     column: str | None = None,
     sheet: str | None = None,
+    header: Header = None,
     tagset: str | None = None,
     fields: str | None = None,
     spacy: str | None = None,
@@ -117,6 +119,7 @@ def build(
         encoding=encoding,
         column=column,
         sheet=sheet,
+        header=header,
         tagset=tagset,
         fields=fields,
         spacy=spacy,

@@ -36,6 +36,7 @@ _output = option("-o --output", "DIR", "Where to save the lexicon.", required=Tr
 @options.encoding
 @options.column
 @options.sheet
+@options.header
 @option("--tagset", "NAME", "ud, penn, claws5, claws7, brown or susanne.")
 @option("--fields", "LIST", "A vertical file's columns, as in word,lemma,tag.")
 @option("--spacy", "MODEL", "Annotate raw text with this spaCy pipeline.")

@@ -100,7 +100,7 @@ def study(
             chosen.open(), mpqa=mpqa, nonliteral=first, modification=second, min_count=min_count
         )
 
-    _report(make, [mpqa, chosen.norms, *nonliteral, *modification], **page)
+    _report(make, [mpqa, *chosen.files, *nonliteral, *modification], **page)
 
 
 @click.command()
@@ -140,7 +140,7 @@ def train(
         model, report = training.train(
             _labelled(labelled, chosen, label, sheet), lexicon=chosen.open(), features=features
         )
-        _report(lambda: report, [*labelled, chosen.norms], None, False, export)
+        _report(lambda: report, [*labelled, *chosen.files], None, False, export)
         if path:
             model.save(path)
 
@@ -171,7 +171,7 @@ def evaluate(
         rows = read_labelled(labelled, label=label, encoding=chosen.encoding, sheet=sheet)
         return testing.evaluate(rows, lexicon=chosen.open(), reader=reader)
 
-    _report(make, [*labelled, chosen.norms, chosen.model], **page)
+    _report(make, [*labelled, *chosen.files], **page)
 
 
 @click.command()
@@ -234,7 +234,7 @@ def compare(
             words=words,
         )
 
-    _report(make, [chosen.norms], **page)
+    _report(make, [*chosen.files], **page)
 
 
 COMMANDS = (study, train, evaluate, compare)
