@@ -26,15 +26,15 @@ _page = options.together(
     flag("--force", "Let the page replace an input file."),
     options.export,
 )
-_labels = options.together(options.label, options.sheet)
+_labels = options.together(options.label, options.sheet, options.header)
 
 
 def _labelled(
-    paths: Sequence[str], chosen: Chosen, label: str | None, sheet: str | None
+    paths: Sequence[str], chosen: Chosen, label: str | None, sheet: str | None, header: str | None
 ) -> pl.DataFrame:
     from lexdim.study.labelled import read_pairs
 
-    return read_pairs(paths, label=label, encoding=chosen.encoding, sheet=sheet)
+    return read_pairs(paths, label=label, encoding=chosen.encoding, sheet=sheet, header=header)
 
 
 def _report(
@@ -82,6 +82,7 @@ def study(
     modification: tuple[str, ...],
     label: str | None,
     sheet: str | None,
+    header: str | None,
     min_count: int | None,
     **page: Any,
 ) -> None:
@@ -93,7 +94,7 @@ def study(
 
     def make() -> Report:
         first, second = (
-            _labelled(paths, chosen, label, sheet) if paths else None
+            _labelled(paths, chosen, label, sheet, header) if paths else None
             for paths in (nonliteral, modification)
         )
         return replicate(
@@ -124,6 +125,7 @@ def train(
     export: str | None,
     label: str | None,
     sheet: str | None,
+    header: str | None,
 ) -> None:
     """Train a classifier on your own labelled pairs.
 
@@ -138,7 +140,9 @@ def train(
         check_destination(output)
     with destination(output, None, []) as path:
         model, report = training.train(
-            _labelled(labelled, chosen, label, sheet), lexicon=chosen.open(), features=features
+            _labelled(labelled, chosen, label, sheet, header),
+            lexicon=chosen.open(),
+            features=features,
         )
         _report(lambda: report, [*labelled, *chosen.files], None, False, export)
         if path:
@@ -157,6 +161,7 @@ def evaluate(
     chosen: Chosen,
     label: str | None,
     sheet: str | None,
+    header: str | None,
     reader: str,
     **page: Any,
 ) -> None:
@@ -168,7 +173,9 @@ def evaluate(
     from lexdim.study.labelled import read_labelled
 
     def make() -> Report:
-        rows = read_labelled(labelled, label=label, encoding=chosen.encoding, sheet=sheet)
+        rows = read_labelled(
+            labelled, label=label, encoding=chosen.encoding, sheet=sheet, header=header
+        )
         return testing.evaluate(rows, lexicon=chosen.open(), reader=reader)
 
     _report(make, [*labelled, *chosen.files], **page)
