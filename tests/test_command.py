@@ -107,7 +107,6 @@ SURVEY = "arm,Q1,Q2\na,A red car. It was old.,A dark mood\nb,,A big dog\n"
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        ("score a.csv --column Q1 --by arm --by Q2", ["--by", "once"]),
         ("score a.txt -o x.csv --output=y.csv", ["--output", "once"]),
         ("build a.csv -o mine --column Q1 --column Q2", ["--column", "once"]),
         ("score a.csv --column Q1 --column q1", ["twice"]),
@@ -159,8 +158,8 @@ def test_a_row_for_each_sentence_or_line(command):
     assert command("score", "a car\n\na dog", "--unit", "line").table["text"][1] == "a dog"
     with pytest.raises(lexdim.LexdimError, match="scores"):
         lexdim.load().read_batches("scores", [[text]])
-    with pytest.raises(lexdim.LexdimError, match="one column"):
-        lexdim.score(text, by=["words", "pairs"])
+    with pytest.raises(lexdim.LexdimError, match="list of names"):
+        lexdim.score(text, by=3)
 
 
 def test_the_command_ends_with_the_rows_that_had_no_scores(command):

@@ -289,3 +289,11 @@ def test_mistakes_are_named(command, text, options, cause):
 def test_importing_lexdim_does_not_import_the_solver():
     code = "import sys, lexdim.cli; sys.exit('lexdim.study' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_the_header_can_be_named(command):
+    rows = "dog,a\ncat,a\npen,b\ncup,b\n"
+    Path("a.csv").write_text(f"word,kind\nitem,condition\n{rows}")
+    design = ["--by", "condition", "--on", "letters", "-n", "2"]
+    table = command("match", "a.csv", "--header", "2", *design).table
+    assert sorted(table["item"]) == ["cat", "cup", "dog", "pen"]

@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from lexdim.analysis.frames import attach, summarize
+from lexdim.analysis.frames import attach
+from lexdim.analysis.summary import summarize
 from lexdim.api.functions import (
     analyze,
     build,

@@ -1,15 +1,13 @@
-"""Results beside a user's own rows, and their means by group."""
+"""Results beside a user's own rows."""
 
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
 import polars as pl
 
-from lexdim.base.errors import LexdimError, listing
+from lexdim.base.errors import LexdimError
 
 Frame = TypeVar("Frame")
-
-_PLACES = ("doc", "start", "end", "noun_start", "noun_end", "line")
 
 
 def free_names(ours: Sequence[str], taken: Sequence[Any]) -> dict[str, str]:
@@ -49,45 +47,3 @@ def attach(table: Frame, results: pl.DataFrame) -> Frame:
     # By position, since an index may repeat; and through NumPy, since pandas may lack pyarrow.
     joined: Frame = rows.assign(**{column.name: column.to_numpy() for column in results})
     return joined
-
-
-def no_group_column(by: str, table: pl.DataFrame) -> LexdimError:
-    return LexdimError(
-        f"There is no column {by!r} to group by. The columns are {listing(table.columns, 40)}."
-    )
-
-
-def summarize(table: pl.DataFrame, by: str, columns: Sequence[str] | None = None) -> pl.DataFrame:
-    """Each group's rows, and the mean of each numeric column with its 95% t interval.
-
-    Nulls are left out, so `NAME_n` says how many rows each mean rests on.
-    """
-    from scipy.special import stdtrit
-
-    if by not in table.columns:
-        raise no_group_column(by, table)
-    numeric = [
-        c
-        for c in columns or table.columns
-        if table[c].dtype.is_numeric() and c not in (by, *_PLACES)
-    ]
-    values = pl.DataFrame(
-        {"group": table[by]} | {str(i): table[name] for i, name in enumerate(numeric)}
-    )
-    groups = values.group_by("group", maintain_order=True)
-    means, spreads, sizes = groups.mean(), groups.agg(pl.all().std()), groups.agg(pl.all().count())
-    summary = {"rows": groups.len()["len"]}
-    for index, name in enumerate(numeric):
-        mean, size = means[str(index)], sizes[str(index)].cast(pl.Int64)
-        half = (
-            pl.Series(stdtrit(size.to_numpy() - 1, 0.975), nan_to_null=True)
-            * spreads[str(index)]
-            / size.sqrt()
-        )
-        summary |= {
-            name: mean,
-            f"{name}_low": mean - half,
-            f"{name}_high": mean + half,
-            f"{name}_n": size,
-        }
-    return attach(means["group"].alias(by).to_frame(), pl.DataFrame(summary))

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 import polars as pl
 
 from lexdim.analysis.columns import Column, Result, described
-from lexdim.analysis.frames import free_names, no_group_column, summarize
+from lexdim.analysis.frames import free_names
+from lexdim.analysis.summary import Summary
 from lexdim.io.entries import Batch
 from lexdim.io.tables.cells import MIXED, as_text, plain
-from lexdim.io.tables.layout import plain_name, unique_names
+from lexdim.io.tables.layout import unique_names
 from lexdim.io.tables.table import Codebook
+from lexdim.lexicon.added_norms import AddedNorm
 
 # A table's row is repeated for each of its results, and a longer cell only for the first.
 _LONGEST_REPEATED = 10_000
@@ -31,10 +33,13 @@ class Joined:
     table: pl.DataFrame
     names: dict[str, str]  # lexdim's own columns in the table, and the name each is declared by
     codebook: Codebook
+    inputs: pl.DataFrame | None = None  # where it ends a batch, all of that batch's rows and files
+    summary: Summary | None = None  # if the table is one of groups
 
-    def columns(self, result: Result) -> dict[str, Column]:
-        declared = described(result, {name: name for name in self.names.values()})
-        return {called: declared[name] for called, name in self.names.items() if name in declared}
+    def columns(self, result: Result, added: Iterable[AddedNorm]) -> dict[str, Column]:
+        declared = described(result, {name: name for name in self.names.values()}, added)
+        ours = {called: declared[name] for called, name in self.names.items() if name in declared}
+        return self.summary.declared(ours) if self.summary else ours
 
 
 def joined(parts: Iterable[Found]) -> Iterator[Joined]:
@@ -60,8 +65,14 @@ def joined(parts: Iterable[Found]) -> Iterator[Joined]:
             beside.hstack(results.rename(names)) if beside.width else results,
             {called: declared.get(name, name) for name, called in names.items()},
             batch.codebook,
+            _inputs(batch, names) if found.ends_batch and batch.rows else None,
         )
         done += batch.rows * found.ends_batch
+
+
+def _inputs(batch: Batch, names: dict[str, str]) -> pl.DataFrame:
+    files = [column.alias(names["file"]) for column in batch.origin if column.name == "file"]
+    return pl.DataFrame({column.name: column for column in (*batch.beside, *files)})
 
 
 def _side_by_side(
@@ -101,21 +112,6 @@ def _origins(found: Found, docs: pl.Series) -> pl.DataFrame:
     if found.line_breaks is None:
         return origin
     return origin.with_columns(pl.col("line") + found.line_breaks)
-
-
-def by_group(parts: Iterable[Joined], by: str) -> Joined:
-    """The means of our columns in each group."""
-    kept = []
-    for part in parts:
-        table = plain(part.table)
-        names = [name for name in table.columns if name == by] or [
-            name for name in table.columns if plain_name(name) == plain_name(by)
-        ]
-        if not names:
-            raise no_group_column(by, table)
-        scores = [n for n in part.names if table[n].dtype.is_numeric() and n != names[0]]
-        kept.append(pl.DataFrame({name: table[name] for name in (names[0], *scores)}))
-    return Joined(summarize(pl.concat(kept), kept[0].columns[0]), part.names, part.codebook)
 
 
 def whole(parts: Iterable[Joined]) -> pl.DataFrame:

@@ -6,7 +6,8 @@ from typing import Final
 
 from lexdim.analysis.basis import Job
 from lexdim.analysis.columns import Result
-from lexdim.analysis.joining import Found, Joined, by_group, joined
+from lexdim.analysis.grouping import Grouping
+from lexdim.analysis.joining import Found, Joined, joined
 from lexdim.analysis.pairs import pairs_table
 from lexdim.analysis.words import words_table
 from lexdim.base.errors import LexdimError, check_choice
@@ -70,17 +71,11 @@ def answer(
     job: Job,
     result: Result,
     batches: Iterable[Batch],
-    by: str | None = None,
+    grouping: Grouping | None = None,
     unscored: Unscored | None = None,
 ) -> Iterator[Joined]:
-    """The table, a part at a time. With `by`, the means of that column's groups."""
-    check_by(by)
+    """The table, a part at a time. With a grouping, its groups' means."""
     found = found_in(job, result, batches)
     if unscored and result in (Result.SCORE, Result.SENTENCES):
         found = unscored.counting(found)
-    return iter([by_group(joined(found), by)]) if by else joined(found)
-
-
-def check_by(by: object) -> None:
-    if not isinstance(by, str | None):
-        raise LexdimError(f"by takes the name of one column, not {by!r}.")
+    return iter([grouping.summed_up(joined(found))]) if grouping else joined(found)

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any, Unpack
 import polars as pl
 
 from lexdim.analysis.basis import Basis
+from lexdim.analysis.grouping import Years
+from lexdim.analysis.summary import By
 from lexdim.api.lexicon import Inputs, Lexicon, TextOptions
 from lexdim.base.errors import LexdimError
 from lexdim.io.atomic import resolved
@@ -172,22 +174,24 @@ def words(
     words: Inputs | None = None,
     *,
     min_count: int = 1,
-    by: str | None = None,
+    by: By = None,
+    years: Years = None,
     **options: Unpack[FileOptions],
 ) -> pl.DataFrame:
     """A row for each word, in order; with no argument, the whole default lexicon."""
-    return _default().words(words, min_count=min_count, by=by, **options)
+    return _default().words(words, min_count=min_count, by=by, years=years, **options)
 
 
 def pairs(
     pairs: Inputs | None = None,
     *,
     min_count: int = 1,
-    by: str | None = None,
+    by: By = None,
+    years: Years = None,
     **options: Unpack[FileOptions],
 ) -> pl.DataFrame:
     """A row for each "black mood" or ("red", "car"); with no argument, every attested pair."""
-    return _default().pairs(pairs, min_count=min_count, by=by, **options)
+    return _default().pairs(pairs, min_count=min_count, by=by, years=years, **options)
 
 
 def analyze(texts: Inputs, **options: Unpack[TextOptions]) -> "Analysis":
@@ -196,26 +200,39 @@ def analyze(texts: Inputs, **options: Unpack[TextOptions]) -> "Analysis":
 
 
 def score(
-    texts: Inputs, *, per_token: bool = False, by: str | None = None, **options: Unpack[TextOptions]
+    texts: Inputs,
+    *,
+    per_token: bool = False,
+    by: By = None,
+    years: Years = None,
+    **options: Unpack[TextOptions],
 ) -> pl.DataFrame:
     """A row for each text, in order, or with `per_token` for each word of each text."""
-    return _default().score(texts, per_token=per_token, by=by, **options)
+    return _default().score(texts, per_token=per_token, by=by, years=years, **options)
 
 
-def find(texts: Inputs, *, by: str | None = None, **options: Unpack[TextOptions]) -> pl.DataFrame:
-    """A row for each adjective-noun pair in the texts, with `nonliteral` judged in context."""
-    return _default().find(texts, by=by, **options)
+def find(
+    texts: Inputs,
+    *,
+    word: Strings | None = None,
+    by: By = None,
+    years: Years = None,
+    **options: Unpack[TextOptions],
+) -> pl.DataFrame:
+    """A row for each adjective-noun pair in the texts, or for each that has a `word`."""
+    return _default().find(texts, word=word, by=by, years=years, **options)
 
 
 def metaphors(
     texts: Inputs,
     *,
     threshold: float = THRESHOLD_IN_CONTEXT,
-    by: str | None = None,
+    by: By = None,
+    years: Years = None,
     **options: Unpack[TextOptions],
 ) -> pl.DataFrame:
     """A row for each content word whose `nonliteral` reaches the threshold, with its context."""
-    return _default().metaphors(texts, threshold=threshold, by=by, **options)
+    return _default().metaphors(texts, threshold=threshold, by=by, years=years, **options)
 
 
 def order(adjectives: Strings) -> list[str]:

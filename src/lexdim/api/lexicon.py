@@ -9,15 +9,16 @@ import polars as pl
 
 from lexdim.analysis.basis import Basis, Job
 from lexdim.analysis.columns import Result
-from lexdim.analysis.frames import summarize
-from lexdim.analysis.joining import whole
+from lexdim.analysis.grouping import Grouping, Years
+from lexdim.analysis.joining import Found, joined, whole
 from lexdim.analysis.pairs import attested_pairs, pairs_table
-from lexdim.analysis.request import WANTED, answer, by_unit, check_by, found_in
+from lexdim.analysis.request import WANTED, answer, by_unit, found_in
+from lexdim.analysis.summary import By
 from lexdim.analysis.words import counted_words, words_table
 from lexdim.base.errors import LexdimError, check_choice
 from lexdim.base.version import VERSION
 from lexdim.io.entries import Batch, FileOptions, Input, files_in
-from lexdim.io.files import Location
+from lexdim.io.files import Location, Source
 from lexdim.io.tables.columns import TEXTS
 from lexdim.io.values import Strings, as_entries, as_pairs, as_texts
 from lexdim.lexicon import store
@@ -48,7 +49,7 @@ class Lexicon:
 
     Get one from `lexdim.load`, `lexdim.build` or `lexdim.merge`. `docs/columns.md` defines every
     column. Whatever is unknown is null. A `Path`, or a list of them, is read as the command reads
-    it, and `by` gives the means of a column's groups.
+    it. `by` and `years` give groups' means, as `docs/groups.md` describes.
     """
 
     def __init__(self, basis: Basis) -> None:
@@ -74,7 +75,8 @@ class Lexicon:
         words: Inputs | None = None,
         *,
         min_count: int = 1,
-        by: str | None = None,
+        by: By = None,
+        years: Years = None,
         **options: Unpack[FileOptions],
     ) -> pl.DataFrame:
         """A row for each word, in order.
@@ -82,60 +84,80 @@ class Lexicon:
         With no argument, a row for every word seen `min_count` times or more as an adjective or
         noun.
         """
-        return self._look_up(Result.WORDS, words, min_count, by, options)
+        return self._look_up(Result.WORDS, words, min_count, by, years, options)
 
     def pairs(
         self,
         pairs: Inputs | None = None,
         *,
         min_count: int = 1,
-        by: str | None = None,
+        by: By = None,
+        years: Years = None,
         **options: Unpack[FileOptions],
     ) -> pl.DataFrame:
         """A row for each "black mood" or ("red", "car"), in order.
 
         With no argument, a row for every pair seen `min_count` times or more, commonest first.
         """
-        return self._look_up(Result.PAIRS, pairs, min_count, by, options)
+        return self._look_up(Result.PAIRS, pairs, min_count, by, years, options)
 
     def analyze(self, texts: Inputs, **options: Unpack[TextOptions]) -> "Analysis":
         """Read the texts once, for any of their tables."""
         from lexdim.analysis.analysis import Analysis
 
         # Every analysis has its `sentences`.
-        return Analysis(*self._texts(Result.SCORE, texts, options)[1:])
+        _, job, batches, _ = self._texts(Result.SCORE, texts, options)
+        return Analysis(job, batches)
 
     def score(
         self,
         texts: Inputs,
         *,
         per_token: bool = False,
-        by: str | None = None,
+        by: By = None,
+        years: Years = None,
         **options: Unpack[TextOptions],
     ) -> pl.DataFrame:
         """A row for each text, in order, or with `per_token` for each word of each text.
 
         With `unit="sentence"`, a row for each sentence.
         """
-        return self._read(Result.TOKENS if per_token else Result.SCORE, texts, by, options)
+        asked = Result.TOKENS if per_token else Result.SCORE
+        result, job, batches, sources = self._texts(asked, texts, options)
+        return whole(answer(job, result, batches, Grouping.of(by, years, sources)))
 
     def find(
-        self, texts: Inputs, *, by: str | None = None, **options: Unpack[TextOptions]
+        self,
+        texts: Inputs,
+        *,
+        word: Strings | None = None,
+        by: By = None,
+        years: Years = None,
+        **options: Unpack[TextOptions],
     ) -> pl.DataFrame:
-        """A row for each adjective-noun pair in the texts, with `nonliteral` judged in context."""
-        return self._read(Result.FIND, texts, by, options)
+        """A row for each adjective-noun pair in the texts, with `nonliteral` judged in context.
+
+        `word` keeps the pairs that have a word, or that are a pair such as "fellow citizen". It can
+        be a list.
+        """
+        from lexdim.analysis.find import seeking
+
+        result, job, batches, sources = self._texts(Result.FIND, texts, options)
+        return whole(answer(seeking(job, word), result, batches, Grouping.of(by, years, sources)))
 
     def metaphors(
         self,
         texts: Inputs,
         *,
         threshold: float = THRESHOLD_IN_CONTEXT,
-        by: str | None = None,
+        by: By = None,
+        years: Years = None,
         **options: Unpack[TextOptions],
     ) -> pl.DataFrame:
         """A row for each content word whose `nonliteral` reaches the threshold, in context."""
-        _, job, batches = self._texts(Result.METAPHORS, texts, options)
-        return whole(answer(replace(job, threshold=threshold), Result.METAPHORS, batches, by))
+        result, job, batches, sources = self._texts(Result.METAPHORS, texts, options)
+        job = replace(job, threshold=threshold)
+        return whole(answer(job, result, batches, Grouping.of(by, years, sources)))
 
     def order(self, adjectives: Strings) -> list[str]:
         """The adjectives in their natural order before a noun."""
@@ -196,14 +218,20 @@ class Lexicon:
         return tables()
 
     def _look_up(
-        self, result: Result, inputs: Any, min_count: int, by: str | None, options: FileOptions
+        self,
+        result: Result,
+        inputs: Any,
+        min_count: int,
+        by: By,
+        years: Years,
+        options: FileOptions,
     ) -> pl.DataFrame:
-        check_by(by)
         if inputs is not None and min_count != 1:
             raise LexdimError("min_count is for listing the whole lexicon, so it takes no input.")
-        if sources := files_in(inputs, options):
+        grouping = Grouping.of(by, years, sources := files_in(inputs, options))
+        if sources:
             batches = Input.of_files(WANTED[result], sources, **options).batches()
-            return whole(answer(Job(self.basis), result, batches, by))
+            return whole(answer(Job(self.basis), result, batches, grouping))
         if inputs is None:
             listed = counted_words if result is Result.WORDS else attested_pairs
             table = listed(self.basis, min_count)
@@ -211,11 +239,11 @@ class Lexicon:
             table = words_table(self.basis, as_entries(inputs, "words"))
         else:
             table = pairs_table(self.basis, *as_pairs(inputs))
-        return summarize(table, by) if by else table
+        return grouping.summed_up(joined([Found(Batch([]), table)])).table if grouping else table
 
     def _texts(
         self, result: Result, texts: Any, options: TextOptions
-    ) -> tuple[Result, Job, Iterable[Batch]]:
+    ) -> tuple[Result, Job, Iterable[Batch], list[Source]]:
         for_job = {name: v for name, v in options.items() if name in JobOptions.__annotations__}
         for_files = cast(FileOptions, {n: v for n, v in options.items() if n not in for_job})
         job = Job(self.basis, **cast(JobOptions, for_job))
@@ -223,12 +251,7 @@ class Lexicon:
         if unit != "file":
             for_files["unit"] = unit
         if not (sources := files_in(texts, for_files)):
-            return result, job, [Batch(as_texts(texts))]
+            return result, job, [Batch(as_texts(texts))], []
         given = Input.of_files(TEXTS, sources, **for_files)
-        return result, replace(job, lines=job.lines or given.unit == "line"), given.batches()
-
-    def _read(
-        self, result: Result, texts: Inputs, by: str | None, options: TextOptions
-    ) -> pl.DataFrame:
-        result, job, batches = self._texts(result, texts, options)
-        return whole(answer(job, result, batches, by))
+        job = replace(job, lines=job.lines or given.unit == "line")
+        return result, job, given.batches(), sources

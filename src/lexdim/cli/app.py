@@ -13,7 +13,7 @@ import click
 from lexdim.base.errors import LexdimError, LexdimWarning
 from lexdim.base.results import cell_text
 from lexdim.base.version import VERSION
-from lexdim.cli import corpus_commands, lookup_commands, study_commands
+from lexdim.cli import corpus_commands, lookup_commands, match_command, study_commands
 
 
 class _Verbs(click.Group):
@@ -57,7 +57,12 @@ def _show_completion(context: click.Context, _: click.Parameter, shell: str | No
 
 @click.group(
     cls=_Verbs,
-    commands=[*lookup_commands.COMMANDS, *corpus_commands.COMMANDS, *study_commands.COMMANDS],
+    commands=[
+        *lookup_commands.COMMANDS,
+        *corpus_commands.COMMANDS,
+        *study_commands.COMMANDS,
+        *match_command.COMMANDS,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     invoke_without_command=True,
 )

@@ -9,6 +9,7 @@ import click
 
 from lexdim.analysis.basis import Job
 from lexdim.analysis.columns import Result, described, short_table
+from lexdim.analysis.grouping import Grouping
 from lexdim.analysis.request import WANTED, Unscored, by_unit
 from lexdim.base.errors import LexdimError, LexdimWarning
 from lexdim.base.results import cell_text
@@ -36,7 +37,14 @@ _in_and_out = options.together(
         "NAME",
         "text, csv, tsv, xlsx, json, parquet, dta or sav, whatever the ending says.",
     ),
-    option("--by", "COLUMN", "Give the means of this column's groups, with intervals."),
+    option(
+        "--by",
+        "NAME",
+        "Give groups' means and differences: by a column, or by folder, prefix or year. It can be "
+        "repeated.",
+        multiple=True,
+    ),
+    option("--years", "RANGES", "Group years: a width (10), or 1900-1949,1950-1999."),
     flag("--explain", "Show the evidence behind each score."),
 )
 _listing = options.together(
@@ -108,13 +116,20 @@ def score(per_token: bool, **values: Any) -> None:
 @arguments("inputs", "[TEXT|FILE]...")
 @_in_and_out
 @_for_texts
+@option(
+    "--word",
+    "WORD",
+    'Only the pairs with this adjective or noun, or a pair such as "fellow citizen". It can be '
+    "repeated.",
+    multiple=True,
+)
 @options.model
 @options.lexicon
 def find(**values: Any) -> None:
     """Every adjective-noun pair in texts, judged in its sentence.
 
     Without arguments, it reads standard input. An output that ends in .html is the text itself,
-    marked up for reading.
+    marked up for reading, or with --word the table.
 
     Example: lexdim find novel.txt -o novel.html
     """
@@ -151,18 +166,16 @@ def _look_up_or_list(result: Result, everything: bool, min_count: int, **values:
             raise LexdimError("--min-count is for --all, which lists the whole lexicon.")
         _look_up(result, **values)
         return
-    if any(values[name] for name in ("inputs", "by", "explain", *_OF_FILES)):
+    if any(values[name] for name in ("inputs", "by", "years", "explain", *_OF_FILES)):
         raise LexdimError(
             "--all lists the whole lexicon, so it takes no input, no option for reading one, and "
-            "no --by or --explain."
+            "no --by, --years or --explain."
         )
     chosen = values["chosen"]
-    with destination(
-        values["output"], TABLE_ENDINGS, [chosen.norms, chosen.model], values["force"]
-    ) as path:
+    with destination(values["output"], TABLE_ENDINGS, chosen.files, values["force"]) as path:
         lexicon = chosen.open()
         table = (lexicon.words if result is Result.WORDS else lexicon.pairs)(min_count=min_count)
-        columns = described(result, {name: name for name in table.columns})
+        columns = described(result, {name: name for name in table.columns}, lexicon.basis.added)
         if is_read_by_eye(path):
             show_table(table, short_table(columns))
         else:
@@ -175,18 +188,20 @@ def _look_up(
     chosen: Chosen,
     output: str | None,
     force: bool,
-    by: str | None,
+    by: tuple[str, ...],
+    years: str | None,
     explain: bool,
     workers: int = 1,
     reader: str = "fast",
     threshold: float = THRESHOLD_IN_CONTEXT,
     unit: str = "file",
+    word: tuple[str, ...] = (),
     **reading: Any,
 ) -> None:
-    if explain and (output or by):
+    if explain and (output or by or years or word):
         raise LexdimError(
-            "--explain prints text, and takes no -o or --by. Save it with > FILE, or use score "
-            "--per-token for a table."
+            "--explain prints text, and takes no -o, --by, --years or --word. Save it with > FILE, "
+            "or use score --per-token for a table."
         )
     result, unit = by_unit(result, unit)
     if explain and (
@@ -200,16 +215,25 @@ def _look_up(
             literals,
             sources,
         ),
-        destination(output, TABLE_ENDINGS, [*sources, chosen.norms, chosen.model], force) as path,
+        destination(output, TABLE_ENDINGS, [*sources, *chosen.files], force) as path,
     ):
         given = Input(wanted, literals, sources, encoding=chosen.encoding, unit=unit, **reading)
-        if chosen.encoding != "utf-8" and not (given.is_encoded or chosen.norms):
+        if chosen.encoding != "utf-8" and not (
+            given.is_encoded or chosen.norms or chosen.add_norms
+        ):
             raise LexdimError("--encoding is for files of text, and the input has none.")
         job = Job(chosen.open().basis, given.unit == "line", workers, reader, threshold)
+        if word:
+            from lexdim.analysis.find import seeking
+
+            job = seeking(job, word)
         if explain:
             Lookup(result, job, given).explain()
         else:
-            Lookup(result, job, given).run(path, by, unscored)
+            files = [] if inputs in ((), ("-",)) else sources  # standard input has no name
+            Lookup(result, job, given, bool(word)).run(
+                path, Grouping.of(by, years, files), unscored
+            )
     if notice := unscored.notice():
         warnings.warn(notice, LexdimWarning, stacklevel=1)
 

@@ -11,11 +11,15 @@ import polars as pl
 
 from lexdim.analysis.basis import Job
 from lexdim.analysis.columns import Column, Result, short_table
+from lexdim.analysis.grouping import Grouping
+from lexdim.analysis.joining import Joined
 from lexdim.analysis.request import Unscored, answer
 from lexdim.base.errors import LexdimError
 from lexdim.base.progress import progress_bar
+from lexdim.cli.group_tables import show_groups
 from lexdim.cli.output import first_rows, is_read_by_eye, show_table, write_table
 from lexdim.io.entries import Input
+from lexdim.io.tables.cells import plain
 from lexdim.io.tables.columns import TEXTS
 from lexdim.io.tables.workbooks import check_fits
 
@@ -29,38 +33,70 @@ class Lookup:
     result: Result
     job: Job
     input: Input
+    is_concordance: bool = False
 
-    def run(self, path: Path | None, by: str | None, unscored: Unscored) -> None:
+    def run(self, path: Path | None, grouping: Grouping | None, unscored: Unscored) -> None:
         ending = path.suffix.lower() if path else None
-        if ending == ".xlsx" and not by and self.result in _ONE_ROW_EACH:
+        if ending == ".xlsx" and not grouping and self.result in _ONE_ROW_EACH:
             self._check_workbook()
+        page = path if ending == ".html" else None
         # A bar would garble rows that a pipe prints to the same terminal.
-        shows_bar = bool(self.input.sources and (path or by or sys.stdout.seekable()))
+        shows_bar = bool(self.input.sources and (path or grouping or sys.stdout.seekable()))
         with progress_bar("Reading", self.input.size, show=shows_bar) as advance:
             batches = self.input.batches(advance)
-            if path and ending == ".html" and self.result in _AS_READING_VIEW and not by:
+            if page and self.result in _AS_READING_VIEW and not (grouping or self.is_concordance):
                 from lexdim.reports.reading_view import write_reading_view
 
-                write_reading_view(self.job, self.result, batches, path)
+                write_reading_view(self.job, self.result, batches, page)
                 return
-            first = next(parts := answer(self.job, self.result, batches, by, unscored))
+            first = next(parts := answer(self.job, self.result, batches, grouping, unscored))
             tables: Iterator[pl.DataFrame] = (part.table for part in chain([first], parts))
-            columns = first.columns(self.result)
+            columns = first.columns(self.result, self.job.basis.added)
+            if page and (first.summary or self._unit != "file"):
+                self._write_figure_page(first, tables, columns, page)
+                return
             if not is_read_by_eye(path):
-                reader = self.job.reader if self.input.wanted is TEXTS else None
-                write_table(tables, path, self.job.basis, columns, reader, first.codebook)
+                write_table(tables, path, self.job.basis, columns, self._reader, first.codebook)
                 return
             rows = first_rows(tables)
-        show_table(rows, self._preferred(rows, columns, by))
+        if first.summary:
+            show_groups(first.summary, columns)
+        else:
+            show_table(rows, self._preferred(rows, columns))
 
-    def _preferred(
-        self, rows: pl.DataFrame, columns: dict[str, Column], by: str | None
-    ) -> list[str]:
+    @property
+    def _reader(self) -> str | None:
+        return self.job.reader if self.input.wanted is TEXTS else None
+
+    @property
+    def _unit(self) -> str:
+        """What a row of scores is of."""
+        units = {Result.SENTENCES: "sentence", Result.SCORE: self.input.unit}
+        return units.get(self.result, "file")
+
+    def _write_figure_page(
+        self, first: Joined, tables: Iterator[pl.DataFrame], columns: dict[str, Column], path: Path
+    ) -> None:
+        """Groups, or the course of one text. Several texts' parts are only a table."""
+        from lexdim.analysis.info import provenance
+        from lexdim.reports.group_pages import course_report, groups_report, has_course
+        from lexdim.reports.pages import MOST_ROWS, write_report
+
+        basis, facts = self.job.basis, provenance(self.job.basis, self._reader)
+        if first.summary:
+            write_report(groups_report(first.summary, columns, first.codebook, facts), path)
+            return
+        rows = next(tables)
+        while len(rows) <= MOST_ROWS and (more := next(tables, None)) is not None:
+            rows = rows.vstack(more)
+        inputs = len(self.input.sources or self.input.literals)
+        if inputs == 1 and len(rows) <= MOST_ROWS and has_course(rows, columns):
+            write_report(course_report(plain(rows), columns, self._unit, facts), path)
+        else:
+            write_table([rows], path, basis, columns, self._reader, first.codebook)
+
+    def _preferred(self, rows: pl.DataFrame, columns: dict[str, Column]) -> list[str]:
         names = short_table(columns)
-        if by:
-            scores = [name for name in names if columns[name].type == pl.Float64]
-            ends = ("", "_low", "_high")
-            return [rows.columns[0], "rows", *(name + end for name in scores for end in ends)]
         if self.result not in _ONE_ROW_EACH:
             has_one_file = len(self.input.sources) == 1 and "line" in rows.columns
             return ["line" if has_one_file else rows.columns[0], *names]

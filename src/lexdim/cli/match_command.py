@@ -19,7 +19,7 @@ from lexdim.cli.study_commands import _report
 from lexdim.io.atomic import resolved
 from lexdim.io.files import one_source
 
-_READING = ("sheet", "format")
+_READING = ("sheet", "header", "format")
 
 
 @click.command()
@@ -49,6 +49,7 @@ _READING = ("sheet", "format")
 @flag("--force", "Let an output replace an input file.")
 @option("--column", "NAME", "The column of words or phrases, if unclear.")
 @options.sheet
+@options.header
 @option("--format", "NAME", "csv, xlsx, jsonl or parquet, if the ending does not say.")
 @options.model
 @options.lexicon
@@ -71,7 +72,9 @@ def match(
     Example: lexdim match candidates.csv --by condition --on letters --on general_zipf -n 40
     """
     if everything and (file or any(design[name] for name in _READING)):
-        raise click.UsageError("--all takes the place of a file, and of --sheet and --format.")
+        raise click.UsageError(
+            "--all takes the place of a file, and of --sheet, --header and --format."
+        )
     if min_count is not None and not everything:
         raise click.UsageError(
             "--min-count is for --all. For a table, use --where, as in count=5..."
@@ -79,7 +82,7 @@ def match(
     if output and page and resolved(output) == resolved(page):
         raise click.UsageError("-o and --report name the same file.")
     source = one_source(file) if file and file != "-" else None
-    inputs, printed = [file if source else None, chosen.norms, chosen.model], sys.stdout
+    inputs, printed = [file if source else None, *chosen.files], sys.stdout
 
     def make() -> Report:
         with (
@@ -110,4 +113,12 @@ def _write(
         return
     # A user's own column may have one of our names and another meaning.
     names = {name: name for name in stimuli.columns if everything}
-    write_table([stimuli], path, lexicon.basis, described(Result(everything or "words"), names))
+    write_table(
+        [stimuli],
+        path,
+        lexicon.basis,
+        described(Result(everything or "words"), names, lexicon.basis.added),
+    )
+
+
+COMMANDS = (match,)

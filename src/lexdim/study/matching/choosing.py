@@ -17,6 +17,7 @@ from lexdim.base.errors import LexdimError, LexdimWarning
 from lexdim.base.results import Report
 from lexdim.io.entries import FileOptions, files_in
 from lexdim.io.files import Source
+from lexdim.io.tables.header import Header
 from lexdim.io.tables.table import Table
 from lexdim.study.matching.balance import describe, differences
 from lexdim.study.matching.candidates import Candidates
@@ -41,6 +42,7 @@ def match(
     lexicon: Lexicon | None = None,
     report: bool = False,
     sheet: str | None = None,
+    header: Header = None,
     format: str | None = None,
     encoding: str | None = None,
 ) -> Any:
@@ -56,8 +58,8 @@ def match(
             raise LexdimError(f"{name} should be a whole number from {least}, not {value!r}.")
     by, on, exact, where = (_reusable(part) for part in (by, on, exact, where))
     named = [name for part in (by, on, exact, where) for name, _ in settings(part, [])]
-    reading: Any = {"sheet": sheet, "format": format, "encoding": encoding}
-    reading = {name: value for name, value in reading.items() if value}
+    reading: Any = {"sheet": sheet, "header": header, "format": format, "encoding": encoding}
+    reading = {name: value for name, value in reading.items() if value is not None}
     given = _open(table, [*named, *filter(None, [column])], reading)
     design, rows = Design.of(by, on, exact, where, given.columns), given.whole()
     if not len(rows.frame):

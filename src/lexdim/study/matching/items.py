@@ -31,8 +31,12 @@ def read_candidates(source: Source, names: list[str], options: FileOptions) -> T
     )
     if kind := options.get("format"):
         check_choice("format", kind, [*dict.fromkeys(KINDS.values()), "tsv"])
-    encoding = options.get("encoding", "utf-8")
-    return open_table(source, wanted, kind=kind, encoding=encoding, sheet=options.get("sheet"))
+    encoding, sheet, header = (
+        options.get("encoding", "utf-8"),
+        options.get("sheet"),
+        options.get("header"),
+    )
+    return open_table(source, wanted, kind=kind, encoding=encoding, sheet=sheet, header=header)
 
 
 def as_table(frame: Any) -> Table:
@@ -84,7 +88,12 @@ class Items:
     @cached_property
     def entries(self) -> pl.Series:
         """Each word or phrase, and null if it is blank."""
-        cells = pl.DataFrame([strings_in(self.frame[c]).str.strip_chars() for c in self.columns])
+        cells = pl.DataFrame(
+            {
+                str(at): strings_in(self.frame[c]).str.strip_chars()
+                for at, c in enumerate(self.columns)
+            }
+        )
         return cells.select(pl.concat_str(pl.all().replace("", None), separator="\t")).to_series()
 
     def identities(self) -> pl.Series:
