@@ -14,8 +14,9 @@ _BLUE = "#2166ac"
 _VALUES = ["group:N", "n:Q", "mean:Q", "low:Q", "high:Q"]
 
 
-def _panels(panel: Any, columns: int, **scales: str) -> Any:
-    facet = alt.Facet("measure:N", sort=None, header=alt.Header(labelLimit=WIDTH // columns))
+def _panels(panel: Any, table: pl.DataFrame, columns: int, **scales: str) -> Any:
+    order = table["measure"].unique(maintain_order=True).to_list()
+    facet = alt.Facet("measure:N", sort=order, header=alt.Header(labelLimit=WIDTH // columns))
     return _styled(panel.facet(facet, columns=columns).resolve_scale(**scales))
 
 
@@ -25,14 +26,14 @@ def _free(channel: Any, field: str, **axis: Any) -> Any:
     return channel(f"{field}:Q", title=None, scale=scale, axis=alt.Axis(**axis))
 
 
-def group_means(table: pl.DataFrame) -> Any:
+def group_means(table: pl.DataFrame, by: str) -> Any:
     groups = table["group"].unique(maintain_order=True).to_list()
-    base = _chart(table).encode(alt.Y("group:N", scale=alt.Scale(domain=groups), title=None))
+    base = _chart(table).encode(alt.Y("group:N", scale=alt.Scale(domain=groups), title=by))
     points = base.mark_circle(size=70, color=_BLUE, opacity=1)
     panel = base.mark_rule(color=_BLUE).encode(_free(alt.X, "low"), x2="high:Q")
     panel += points.encode(_free(alt.X, "mean"), tooltip=_VALUES)
     panel = panel.properties(width=WIDTH // 2 - 60, height=20 * len(groups) + 20)
-    return _panels(panel, 2, x="independent")
+    return _panels(panel, table, 2, x="independent")
 
 
 def trend(table: pl.DataFrame) -> Any:
@@ -42,20 +43,20 @@ def trend(table: pl.DataFrame) -> Any:
     ticks: dict[str, Any] = {"format": "d", "tickMinStep": 1, "tickCount": 10}
     if len(periods) <= 8:  # digits and dashes alone, so they are safe in an expression
         names = " : ".join(f"datum.value == {year} ? '{name}'" for year, name in periods.items())
-        ticks = {"values": list(periods), "labelExpr": f"{names} : ''", "labelFlush": False}
+        ticks = {"values": sorted(periods), "labelExpr": f"{names} : ''", "labelFlush": False}
     colour: Any = alt.value(_BLUE)
-    base = _chart(table).encode(_free(alt.X, "year", labelOverlap=True, **ticks))
     if len(series) > 1:  # side by side, so that no interval hides another
         order = alt.Scale(domain=series)
         colour = alt.Color("series:N", title=None, scale=order, legend=alt.Legend(orient="top"))
-        places = alt.Scale(domain=series, range=[-3 * len(series), 3 * len(series)])
-        base = base.encode(xOffset=alt.XOffset("series:N", scale=places))
-    base, y = base.encode(color=colour), _free(alt.Y, "mean")
+        place = pl.col("series").cast(pl.Enum(series)).to_physical() - (len(series) - 1) / 2
+        table = table.with_columns(pl.col("year") + place * (max(periods) - min(periods)) / 80)
+    x, y = _free(alt.X, "year", labelOverlap="greedy", **ticks), _free(alt.Y, "mean")
+    base = _chart(table).encode(x, color=colour)
     panel = base.mark_rule().encode(_free(alt.Y, "low"), y2="high:Q")
     panel += base.mark_line(strokeWidth=1).encode(y)
     panel += base.mark_circle(size=45, opacity=1).encode(y, tooltip=_VALUES)
     panel = panel.properties(width=WIDTH - 80, height=130)
-    return _panels(panel, 1, y="independent").resolve_axis(x="independent")
+    return _panels(panel, table, 1, y="independent").resolve_axis(x="independent")
 
 
 def course(table: pl.DataFrame, unit: str) -> Any:
@@ -71,4 +72,4 @@ def course(table: pl.DataFrame, unit: str) -> Any:
     panel = base.mark_line(color=_BLUE) + base.mark_circle(size=120, opacity=0).encode(
         tooltip=tooltip
     )
-    return _panels(panel.properties(width=WIDTH - 80, height=130), 1, y="independent")
+    return _panels(panel.properties(width=WIDTH - 80, height=130), table, 1, y="independent")

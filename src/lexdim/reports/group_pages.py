@@ -17,7 +17,7 @@ from lexdim.reports import group_figures
 
 _MOST_GROUPS, _MOST_DRAWN, _MOST_SERIES = 1000, 40, 6
 _PERIOD = r"([12]\d{3})(?:[-–]([12]\d{3})|s)?"
-_SHORTEST_COURSE = 5  # rows
+_SHORTEST_COURSE, _MOST_LISTED = 5, 5000  # rows
 _WINDOWS, _POINTS = 15, 400  # of a course: the windows that would cover it, and the most drawn
 
 
@@ -38,9 +38,9 @@ def groups_report(
         return Section(title, paragraphs + defined, tables)
 
     method = (
-        "Intervals are of 95%, each for itself. "
+        "The 95% intervals are not adjusted for their number. "
         + ("They are clustered by text, and need two texts. " * ("texts" in summary.counts.columns))
-        + f"Each difference is from the first group, {first[0] if first else 'if any'}. The effect "
+        + f"Each difference is from the first group{''.join(f' ({name})' for name in first)}. The effect "
         "is Hedges' g: that difference, in the two groups' pooled standard deviations."
     )
     sections = [
@@ -66,11 +66,11 @@ def _overview(summary: Summary, labelled: pl.DataFrame, main: list[str]) -> Sect
     note = "Each point is a group's mean, and its bar the 95% interval."
     groups = summary.counts.with_columns(group=pl.Series(labels_of(labelled))).with_row_index()
     if (dated := _periods(labelled)) is not None:
-        draw, drawn = group_figures.trend, groups.hstack(dated).drop_nulls("year")
+        drawn = groups.hstack(dated).drop_nulls("year")
         note += " Rows with no year are only in the tables." * (len(drawn) < len(groups))
     else:
         largest = groups.sort("rows", descending=True, maintain_order=True).head(_MOST_DRAWN)
-        draw, drawn = group_figures.group_means, largest.sort("index")
+        drawn = largest.sort("index")
         note += f" These are the {_MOST_DRAWN} largest groups." * (len(drawn) < len(groups))
     table = pl.concat(
         drawn.hstack(summary.of_measure(name)[drawn["index"], :4]).with_columns(
@@ -78,7 +78,9 @@ def _overview(summary: Summary, labelled: pl.DataFrame, main: list[str]) -> Sect
         )
         for name in main
     )
-    return Section("Groups", [note], sizes, {"group_means": draw(table)})
+    by = " / ".join(labelled.columns)
+    figure = group_figures.group_means(table, by) if dated is None else group_figures.trend(table)
+    return Section("Groups", [note], sizes, {"group_means": figure})
 
 
 def _periods(labelled: pl.DataFrame) -> pl.DataFrame | None:
@@ -136,9 +138,12 @@ def course_report(
     order = dict.fromkeys([texts.name, *main, *rows.columns])
     table = pl.DataFrame(numbers | {name: rows[name] for name in order})
     defined = [f"{name}: {note}" for name, note in notes_on(columns).items() if name in main]
-    sections = [
-        Section("Course", [note], figures={"course": figure}),
-        Section(f"{unit.capitalize()}s", defined, {f"{unit}s": table}),
-    ]
+    listed = Section(f"{unit.capitalize()}s", defined, {f"{unit}s": table})
+    if len(rows) > _MOST_LISTED:
+        advice = (
+            f"The {len(rows):,} {unit}s are too many to list here. Write .csv or .xlsx for them."
+        )
+        listed = Section(listed.title, [advice, *defined])
+    sections = [Section("Course", [note], figures={"course": figure}), listed]
     title = ours["file"][0] if "file" in ours else "The text"
     return Report(f"{title}, by {unit}", sections, provenance)
