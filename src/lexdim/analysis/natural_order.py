@@ -28,8 +28,9 @@ def natural_ranks(values: pl.Series) -> pl.Series:
         return values.rank("dense")
     texts = values.cast(pl.String)
     labels = texts.drop_nulls().unique().to_list()
-    comma = "." if any(map(_DECIMAL_COMMA.search, labels)) else ""
-    labels.sort(key=lambda label: (_parts(re.sub(r"(?<=\d),(?=\d)", comma, label)), label))
+    decimal, mark = (",", ".") if any(map(_DECIMAL_COMMA.search, labels)) else (".", ",")
+    thousands = re.compile(rf"(?<=\d)(?<!\d{{4}})[{mark}'’\s](?=\d{{3}}(?!\d))")
+    labels.sort(key=lambda label: (_parts(thousands.sub("", label).replace(decimal, ".")), label))
     labels = _by_date(labels)
     return texts.replace_strict(labels, range(len(labels)), default=None, return_dtype=pl.Int64)
 

@@ -43,7 +43,7 @@ def trend(table: pl.DataFrame) -> Any:
     ticks: dict[str, Any] = {"format": "d", "tickMinStep": 1, "tickCount": 10}
     if len(periods) <= 8:  # digits and dashes alone, so they are safe in an expression
         names = " : ".join(f"datum.value == {year} ? '{name}'" for year, name in periods.items())
-        ticks = {"values": sorted(periods), "labelExpr": f"{names} : ''", "labelFlush": False}
+        ticks |= {"values": sorted(periods), "labelExpr": f"{names} : ''", "labelFlush": False}
     colour: Any = alt.value(_BLUE)
     if len(series) > 1:  # side by side, so that no interval hides another
         order = alt.Scale(domain=series)

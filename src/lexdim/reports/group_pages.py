@@ -30,7 +30,7 @@ def groups_report(
         )
     main = summary.main_scores(columns)
     labelled = pl.DataFrame({key.name: _in_words(key, codebook) for key in summary.groups})
-    first = labels_of(labelled.head(1))
+    first = "".join(f" ({name})" for name in labels_of(labelled.head(1)))
 
     def section(title: str, paragraphs: list[str], names: list[str]) -> Section:
         defined = [f"{name}: {columns[name].note}" for name in names if name in columns]
@@ -40,7 +40,7 @@ def groups_report(
     method = (
         "The 95% intervals are not adjusted for their number. "
         + ("They are clustered by text, and need two texts. " * ("texts" in summary.counts.columns))
-        + f"Each difference is from the first group{''.join(f' ({name})' for name in first)}. The effect "
+        + f"Each difference is from the first group{first}. The effect "
         "is Hedges' g: that difference, in the two groups' pooled standard deviations."
     )
     sections = [
