@@ -9,6 +9,7 @@ from pathlib import Path
 
 from benchmarks import inputs
 from benchmarks.timing import LEXDIM, report, run, seconds
+from lexdim.models.readers.encoder import NAME as ENCODER
 
 SPACY = "import spacy; nlp = spacy.load('en_core_web_sm', exclude=['ner']); nlp('A start.')"
 MILLION = 1_000_000
@@ -47,6 +48,7 @@ def raw_text(out: Path) -> None:
     calls = {
         "build": f"lexdim.build({str(inputs.text(some))!r}, unit='line', workers=1)",
         "find": "lexdim.find(items)",
+        "metaphors": "lexdim.metaphors(items)",
         "score": "lexdim.score(items)",
     }
     for name, call in calls.items():
@@ -62,6 +64,44 @@ def raw_text(out: Path) -> None:
         _rate(some, cpu),
         f"TextBlob, {_rate(textblob, 1)}",
         some / cpu / textblob,
+    )
+
+
+def one_pass(_: Path) -> None:
+    calls = "lexdim.score(items); lexdim.find(items); lexdim.score(items, per_token=True)"
+    _, apart, together = seconds(
+        f"import lexdim; {_lines(inputs.text(MILLION))}",
+        calls,  # so that both find the data loaded
+        calls,
+        "analysis = lexdim.analyze(items); analysis.scores, analysis.pairs, analysis.tokens",
+    )
+    report(
+        "`lexdim.analyze()` for scores, pairs and tokens, 1M words (time ratio)",
+        f"{together:.2f} s",
+        f"the three calls, {apart:.2f} s",
+        together / apart,
+    )
+
+
+def large_reader(_: Path) -> None:
+    lines = _lines(inputs.sentences(600))
+    words = len(inputs.sentences(600).read_text().split())
+    (theirs,) = seconds(
+        f"import torch, transformers; {lines}; torch.set_grad_enabled(False); "
+        f"split = transformers.AutoTokenizer.from_pretrained({ENCODER!r}); "
+        f"model = transformers.AutoModel.from_pretrained({ENCODER!r})",
+        "for at in range(0, len(items), 32): "
+        "model(**split(items[at : at + 32], padding=True, return_tensors='pt'))",
+    )
+    (ours,) = seconds(
+        f"import lexdim; {lines}; lexdim.score('A start.', reader='large')",
+        "lexdim.score(items, reader='large')",
+    )
+    report(
+        '`lexdim.score(reader="large")`, 600 sentences',
+        _rate(words, ours),
+        f"plain `roberta-base` in batches of 32, {_rate(words, theirs)}",
+        theirs / ours,
     )
 
 
@@ -238,6 +278,8 @@ def main() -> None:
         suite.__name__: suite
         for suite in (
             raw_text,
+            one_pass,
+            large_reader,
             one_at_a_time,
             start_up,
             look_ups,

@@ -13,7 +13,7 @@ import polars as pl
 
 import lexdim
 from training.corpus import UNSEEN_FILES
-from training.folders import SEED, source, sources, work_folder
+from training.folders import SEED, source, sources, work_file
 
 FORMAT_BYTES = 210_000_000
 _TAGS = {  # Universal, Penn, CLAWS5
@@ -30,7 +30,7 @@ _RELATIONS = {"adjective": "amod"}
 
 
 def _made(name: str, write: Callable[[Path], object]) -> Path:
-    path = work_folder() / "benchmarks" / name
+    path = work_file("benchmarks", __file__) / name
     if not path.exists():
         path.parent.mkdir(exist_ok=True)
         write(partial := path.with_name(f"partial-{name}"))

@@ -16,7 +16,7 @@ RECORDED = Path(__file__).with_name("recorded.json")
 TOLERANCE = 0.005  # refitting on another processor moves a figure about this much
 CALIBRATION = "probabilities over true count"
 PARTS = (
-    *("annotation", "damage", "held_out", "fast_reader", "large_reader", "comparison"),
+    *("annotation", "damage", "held_out", "fast_reader", "large_reader", "comparison", "groups"),
     *("cross_validated", "ablations"),
 )
 

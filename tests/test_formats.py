@@ -310,3 +310,9 @@ def test_a_packed_line_without_end_is_refused(monkeypatch):
     monkeypatch.setattr("lexdim.corpus.blocks.LONGEST_PACKED_LINE", 100_000)
     with pytest.raises(LexdimError, match="a line of over"):
         lexdim.build(write("a.txt.gz", "a red door " * 50_000), unit="line", workers=1)
+
+
+def test_a_year_in_a_files_name_gives_its_group():
+    write("speeches/1901-first.txt", "A red door.")
+    write("speeches/talk_20200115.txt", "A big dog.")
+    assert lexdim.build("speeches", years=50).groups == ["1900-1949", "2000-2049"]

@@ -1,9 +1,11 @@
 """Have the large reader label corpus sentences: `python -m training.reader.distil`.
 
-A finished part is never made again, and several processes can share the work.
+A finished part is never made again. To share the work, give each process its number from 0 and the
+number of processes.
 """
 
 import random
+import sys
 from functools import cache
 from pathlib import Path
 
@@ -142,25 +144,19 @@ def _texts(part: int) -> list[str]:
     return chosen_sentences().filter(part=part - 1)["text"].to_list()
 
 
-def main() -> None:
-    for part, path in enumerate(part_files()):
-        claim = path.with_suffix(".claimed")
-        if path.exists() or claim.exists():
+def main(number: int = 0, processes: int = 1) -> None:
+    for part, path in list(enumerate(part_files()))[number::processes]:
+        if path.exists():
             continue
-        try:
-            claim.touch()
-            tokens = tokens_of(_texts(part))
-            (words, units, sentences), (mean, axes) = _read(tokens), _hint_axes()
-            hints = (16 * (units - mean) @ axes).round().clip(-127, 127).astype(np.int8)
-            table = tokens.drop("spelled", "start", "lemma")
-            with whole_or_not(path) as unfinished:
-                table.with_columns(
-                    scores=words, hints=hints, sentence_score=sentences
-                ).write_parquet(unfinished)
-        finally:
-            claim.unlink()
+        tokens = tokens_of(_texts(part))
+        (words, units, sentences), (mean, axes) = _read(tokens), _hint_axes()
+        hints = (16 * (units - mean) @ axes).round().clip(-127, 127).astype(np.int8)
+        table = tokens.drop("spelled", "start", "lemma")
+        table = table.with_columns(scores=words, hints=hints, sentence_score=sentences)
+        with whole_or_not(path) as unfinished:
+            table.write_parquet(unfinished)
         print(f"part {part} of {PARTS}", flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(int, sys.argv[1:]))

@@ -10,7 +10,7 @@ from lexdim.io.files import UNITS, Source, codec
 from lexdim.io.tables.header import Header, header_rows
 
 _FILE_GROUPINGS = ("folder", "file", "prefix")
-_YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
+_YEAR = re.compile(r"(?<!\d)[12]\d{3}(?=(?:(?:0[1-9]|1[0-2])[0-3]\d)?(?!\d))")  # also in 20200115
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,6 +51,8 @@ class Settings:
             return inner or (source.archive.plain_name.stem if source.archive else None)
         if self.group_by == "prefix":
             return re.split(r"[-_ .]", source.plain_name.name)[0]
+        if self.group_by == "year":  # for whatever in the file has no year of its own
+            return (year := _YEAR.search(source.plain_name.stem)) and year[0]
         return source.plain_name.stem if self.group_by == "file" else None
 
     def group_name(self, value: str | None) -> str | None:
