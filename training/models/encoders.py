@@ -1,7 +1,9 @@
 """Word vectors from heavy models, for training only: `python -m training.models.encoders`."""
 
 import re
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -46,9 +48,10 @@ def vocabulary() -> pl.DataFrame:
     return pl.read_parquet(path)
 
 
-def encode(name: str, texts: list[str], cache_name: str) -> np.ndarray:
-    """Unit vectors. Those of texts seen before come from the cache."""
-    path = work_file(f"{cache_name}-{name}.npz", __file__)  # each vector is kept with its text
+def remembered(
+    path: Path, compute: Callable[[list[str]], np.ndarray], texts: list[str]
+) -> np.ndarray:
+    """A vector for each text. The file keeps them with their texts, so each is computed once."""
     rows, vectors = {}, []
     if path.exists():
         stored = np.load(path)
@@ -57,16 +60,20 @@ def encode(name: str, texts: list[str], cache_name: str) -> np.ndarray:
             [stored["vectors"]],
         )
     if new := sorted(set(texts) - rows.keys()):
-        vectors = [
-            np.concatenate([*vectors, (_static if name == "spacy" else _contextual)(name, new)])
-        ]
+        vectors = [np.concatenate([*vectors, compute(new)])]
         rows |= {text: row for row, text in enumerate(new, len(rows))}
         np.savez(path, texts=np.array(list(rows)), vectors=vectors[0])
-    found = vectors[0][[rows[text] for text in texts]].astype(np.float32)
+    return vectors[0][[rows[text] for text in texts]].astype(np.float32)
+
+
+def encode(name: str, texts: list[str], cache_name: str) -> np.ndarray:
+    """Unit vectors."""
+    compute = _static if name == "spacy" else partial(_contextual, name)
+    found = remembered(work_file(f"{cache_name}-{name}.npz", __file__), compute, texts)
     return found / (np.linalg.norm(found, axis=1, keepdims=True) + 1e-6)
 
 
-def _static(_: str, texts: list[str]) -> np.ndarray:
+def _static(texts: list[str]) -> np.ndarray:
     import spacy
 
     vocab = spacy.load("en_core_web_lg").vocab

@@ -14,20 +14,21 @@ from lexdim.models.pair_network import PairNetwork
 from lexdim.models.phrases import rating_features
 from training.folders import MODELS
 from training.judgements import TEST_FOLD, rated_phrases
+from training.models import labels
 from training.models.networks import Examples, Settings, features_of, save, train
 from training.models.phrase_teacher import corpus_pairs, teach
 
 TEACHER_WEIGHT = 1.5
 _CENTRE = 3.5
 _TAUGHT: dict[tuple[str, ...], np.ndarray] = {}
-SETTINGS = Settings(members=4, hidden=48, steps=10_000, decay=0.08, noise=0.3)
+SETTINGS = Settings(members=4, hidden=48, steps=10_000, decay=0.08, noise=0.1)
 
 
 def fit(
     table: pl.DataFrame, settings: Settings = SETTINGS, leave_out: tuple[str, ...] = ()
 ) -> PairNetwork:
     """From the rated phrases, and from corpus pairs as a teacher trained on them rates those."""
-    unrated = corpus_pairs()
+    table, unrated = labels.for_training(table), corpus_pairs()
     weight = np.r_[np.where(table["is_pair"], 1.0, 0.6), np.full(len(unrated), TEACHER_WEIGHT)]
     ratings = np.r_[table["rating"], _taught(table, unrated)]
     features = features_of(
