@@ -92,6 +92,10 @@ def relational_adjectives() -> Iterator[Figure]:
 
 def nonliteral_alone() -> Iterator[Figure]:
     yield from nonliteral_accuracy(SHIPPED)
+    table = nonliteral.lists()["tsvetkov"].filter(~nonliteral.is_in_noun())
+    yield _on_test_adjectives(
+        LISTS["tsvetkov"], "less the metaphors that are in the noun", table, _is_right(table)
+    )
     for name, task in LISTS.items():
         table = nonliteral.lists()[name]
         truth = table["label"].to_numpy()

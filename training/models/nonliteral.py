@@ -61,13 +61,12 @@ def _balanced(is_nonliteral: pl.Series, share: float) -> np.ndarray:
     return share / 2 / np.where(is_nonliteral, is_nonliteral.sum(), (~is_nonliteral).sum())
 
 
-def _teaching(table: pl.DataFrame) -> pl.DataFrame:
-    """Without the pairs whose metaphor must be in the noun, as in Tsvetkov's "economic meltdown".
+def is_in_noun() -> pl.Expr:
+    """Whether a pair's metaphor must be its noun, as in Tsvetkov's "economic meltdown".
 
     From those a model learns to flag whatever is economic.
     """
-    is_in_noun = pl.col("label") & pl.col("lemma").is_in(set(_plain_adjectives()["adjective"]))
-    return labels.for_training(table).filter(~is_in_noun)
+    return pl.col("label") & pl.col("lemma").is_in(set(_plain_adjectives()["adjective"]))
 
 
 def _evidence(leave_out: tuple[str, ...]) -> list[str]:
@@ -76,7 +75,12 @@ def _evidence(leave_out: tuple[str, ...]) -> list[str]:
 
 @lru_cache(maxsize=1)
 def _examples_alone(leave_out: tuple[str, ...]) -> tuple[Examples, np.ndarray]:
-    tables = {name: _teaching(table) for name, table in lists().items() if name not in leave_out}
+    is_used = pl.lit("relational" in leave_out) | ~is_in_noun()
+    tables = {
+        name: labels.for_training(table).filter(is_used)
+        for name, table in lists().items()
+        if name not in leave_out
+    }
     parts = [
         Examples.of(
             without(features_of(table), *_evidence(leave_out)),
