@@ -21,7 +21,7 @@ from training.models.networks import Examples, Settings, attested_pairs, feature
 FOLDS, DEV_FOLDS = 12, range(4)
 ALONE = Settings(members=6, hidden=32, steps=1200, decay=0.5, noise=0.9)
 # Each source's share of the training examples.
-SHARES_ALONE = {"tsvetkov": 1.5, "gutierrez": 1.0, "written": 1.0, "drawn": 0.5, "relational": 1.5}
+SHARES_ALONE = {"tsvetkov": 1.5, "gutierrez": 1.0, "written": 1.0, "drawn": 0.5, "relational": 3.0}
 _PAIRS_OF_EACH = 40  # relational adjective
 
 
