@@ -37,9 +37,12 @@ def test_plain_cases_of_each_modification(kind, phrases):
     assert lexdim.pairs(phrases)["modification"].to_list() == [kind] * len(phrases)
 
 
-def test_the_noun_decides_whether_an_imitation_is_meant():
-    moustache, promise = lexdim.pairs(["false moustache", "false promise"])["modification"]
-    assert moustache == "privative" != promise
+def test_an_imitation_is_sooner_read_into_a_thing_than_into_an_idea():
+    things, ideas = ["tooth", "beard", "moustache", "nail"], ["promise", "claim", "belief", "hope"]
+    table = lexdim.pairs([("false", noun) for noun in things + ideas])
+    is_privative = table["modification"] == "privative"
+    assert is_privative[: len(things)].any()
+    assert not is_privative[len(things) :].any()
 
 
 def test_privatives_are_rare_among_attested_pairs(attested):
