@@ -130,8 +130,8 @@ _PAIRS = (
         "The probability that the adjective is used non-literally in the phrase alone, if both "
         "uses are equally common. **It flags at 0.5**", 5),
     _text("modification",
-        "`intersective` (*red car*), `subsective` (*skilful surgeon*, *dark humour*) or "
-        "`privative` (*fake gun*)", 6),
+        "`intersective` (*red car*), `subsective` (*skilful surgeon*, *criminal lawyer*), or "
+        "`privative` (*fake gun*, *alleged thief*) if it is not, or may well not be, the noun", 6),
     _number("modification_probability", _SHARE, "The probability of that `modification`"),
     _number("delta", "−4 to 4",
         "The adjective's `expected_concreteness` less the noun's `concreteness`", 7),
