@@ -204,7 +204,5 @@ def test_evaluate_takes_labelled_rows_from_find(command):
     found = lexdim.find("She felt a deep sorrow by the deep lake. It was a red door.")
     found.with_columns(label=pl.Series([1, 0, None])).write_csv("found.csv")
     predictions = evaluate("found.csv").tables["predictions"]
-    assert predictions["probability"].to_list() == pytest.approx(
-        [max(p, 1 - p) for p in found["nonliteral"][:2]]
-    )
+    assert predictions["nonliteral"].to_list() == pytest.approx(found["nonliteral"][:2].to_list())
     assert "in context" in command("evaluate", "found.csv").out

@@ -8,7 +8,8 @@ from typing import Final
 
 import polars as pl
 
-from lexdim.analysis.basis import Basis
+from lexdim.analysis.basis import Basis, Job
+from lexdim.analysis.methods import methods_paragraph
 from lexdim.annotate.network import NAME
 from lexdim.base.resources import DATA
 from lexdim.base.results import Report, Section
@@ -31,6 +32,11 @@ CITATIONS: Final = {
     "Antici et al. (2024) for opinion; Lyu et al. (2022) for modification.",
     "The readers' encoder": "Liu, Y., et al. (2019). RoBERTa: A robustly optimized BERT "
     "pretraining approach. arXiv:1907.11692.",
+}
+_GLASGOW: Final = {
+    "The ratings in use": "Scott, G. G., Keitel, A., Becirspahic, M., Yao, B., & Sereno, S. C. "
+    "(2019). The Glasgow Norms: Ratings of 5,500 words on nine scales. Behavior Research Methods, "
+    "51."
 }
 _SOURCES_SHOWN = 30
 _NEEDS = {
@@ -69,15 +75,17 @@ def provenance(basis: Basis, reader: str | None = None) -> dict[str, str]:
         "lexicon": f"{origin}, {evidence.size:,} words, {identity}",
         "group": evidence.group,
         "norms": f"{norms.name}, scale {norms.scale[0]:g} to {norms.scale[1]:g}, {ratings}",
+        **{f"added norm {norm.name}": f"{norm.origin}, {norm.digest}" for norm in basis.added},
         "model": model and f"{', '.join(model.classes)}, {_digest(model.to_json().encode())}",
         "cite": CITATIONS["The method"],
     }
     return {name: fact for name, fact in facts.items() if fact}
 
 
-def describe(basis: Basis) -> Report:
-    evidence = basis.evidence
-    facts, manifest = provenance(basis), evidence.manifest
+def describe(basis: Basis, reader: str | None = None) -> Report:
+    """Without `reader`, the methods paragraph is for the default one."""
+    evidence, in_use = basis.evidence, Job(basis, reader=reader or Job.reader).reader
+    facts, manifest = provenance(basis, reader), evidence.manifest
     versions = pl.DataFrame({"part": list(facts)[:-1], "version": list(facts.values())[:-1]})
     sources = pl.DataFrame(
         [(s.name, s.format, s.bytes) for s in manifest.sources],
@@ -94,10 +102,12 @@ def describe(basis: Basis) -> Report:
         data={"sources": sources},
     )
     citations = [f"The software: lexdim {VERSION}, with data version {facts['data version']}."]
-    citations += [f"{purpose}: {reference}" for purpose, reference in CITATIONS.items()]
+    cited = CITATIONS | (_GLASGOW if "glasgow" in evidence.norms.table["source"] else {})
+    citations += [f"{purpose}: {reference}" for purpose, reference in cited.items()]
     sections = [Section("Versions", tables={"versions": versions}), corpus]
     if limits := _limits(manifest):
         sections.append(Section("Limits of these counts", limits))
+    sections.append(Section("For a methods section", [methods_paragraph(basis, in_use, facts)]))
     return Report(f"lexdim {VERSION}", [*sections, Section("What to cite", citations)], facts)
 
 

@@ -3,12 +3,17 @@
 import re
 import shutil
 import textwrap
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from itertools import zip_longest
+from typing import Any, Final
 
 import polars as pl
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_SMALL: Final = 0.01  # below this, a number keeps two significant digits
+_ROUNDING_ERROR: Final = 1e-14
+_NARROWEST_PROSE: Final = 22  # characters
 
 
 @dataclass(frozen=True)
@@ -18,6 +23,7 @@ class Section:
     tables: dict[str, pl.DataFrame] = field(default_factory=dict)
     figures: dict[str, Any] = field(default_factory=dict)  # Altair charts
     data: dict[str, pl.DataFrame] = field(default_factory=dict)  # tables too long to show
+    headings: Mapping[str, str] = field(default_factory=dict)  # what the tables' columns mean
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,9 +49,19 @@ class Report:
                 textwrap.fill(cell_text(text), width, break_on_hyphens=False)
                 for text in section.paragraphs
             ]
-            body += [table_text(table) for table in section.tables.values() if len(table)]
-            parts.append(f"{section.title}\n{'-' * len(section.title)}\n" + "\n\n".join(body))
+            tables = {name: table for name, table in section.tables.items() if len(table)}
+            for name, table in tables.items():
+                above = f"{caption(name)}:\n" if len(tables) > 1 else ""
+                body.append(above + table_text(table, width))
+            if body:
+                title = cell_text(section.title)
+                parts.append(f"{title}\n{'-' * len(title)}\n" + "\n\n".join(body))
         return "\n\n".join(parts)
+
+
+def caption(name: str) -> str:
+    """A table's name, in words."""
+    return cell_text(name[:1].upper() + name[1:]).replace("_", " ")
 
 
 def cell_text(value: object, decimals: int = 3) -> str:
@@ -55,14 +71,32 @@ def cell_text(value: object, decimals: int = 3) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float):
-        return f"{value:z,.{decimals}f}"
+        is_small = _ROUNDING_ERROR < abs(value) < _SMALL
+        return f"{value:.2g}" if is_small else f"{value:z,.{decimals}f}"
     return f"{value:,}" if isinstance(value, int) else _CONTROL.sub(" ", str(value))
 
 
-def table_text(table: pl.DataFrame) -> str:
-    columns = []
-    for column in table:
-        cells = [cell_text(value) for value in (column.name, *column)]
-        align = str.rjust if column.dtype.is_numeric() else str.ljust
-        columns.append([align(cell, max(map(len, cells))) for cell in cells])
-    return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
+def table_text(table: pl.DataFrame, width: int | None = None) -> str:
+    """Columns of prose are wrapped, as far as that helps the table to fit in `width`."""
+    columns = [[cell_text(value) for value in (column.name, *column)] for column in table]
+    widths = [max(map(len, cells)) for cells in columns]
+    prose = [at for at, cells in enumerate(columns) if " " in max(cells[1:], key=len, default="")]
+    if width and prose:
+        room = width - sum(widths) - 2 * (len(widths) - 1) + sum(widths[at] for at in prose)
+        for left, at in zip(
+            range(len(prose), 0, -1), sorted(prose, key=widths.__getitem__), strict=True
+        ):
+            widths[at] = min(widths[at], max(room // left, _NARROWEST_PROSE))
+            room -= widths[at]
+    aligns = [str.rjust if dtype.is_numeric() else str.ljust for dtype in table.dtypes]
+    lines = []
+    for row in zip(*columns, strict=True):
+        wrapped = map(_wrapped, row, widths)
+        for cells in zip_longest(*wrapped, fillvalue=""):
+            parts = zip(aligns, cells, widths, strict=True)
+            lines.append("  ".join(align(cell, size) for align, cell, size in parts).rstrip())
+    return "\n".join(lines)
+
+
+def _wrapped(cell: str, width: int) -> list[str]:
+    return [cell] if len(cell) <= width else textwrap.wrap(cell, width, subsequent_indent=" ")

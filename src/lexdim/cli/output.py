@@ -11,6 +11,7 @@ from lexdim.analysis.basis import Basis
 from lexdim.analysis.columns import Column, notes_on
 from lexdim.base.errors import LexdimError, listing
 from lexdim.base.results import cell_text
+from lexdim.cli.concordance import Concordance
 from lexdim.io.atomic import new_file, resolved
 from lexdim.io.files import Source
 from lexdim.io.tables.cells import plain
@@ -19,6 +20,7 @@ from lexdim.io.tables.writing import WRITERS, write_delimited
 
 TABLE_ENDINGS = (*WRITERS, ".html")
 _ROWS_SHOWN = 40
+_CONTEXT_WIDTH, _NARROWEST_CONTEXT = 40, 12
 
 
 def replaces_input(output: str) -> LexdimError:
@@ -82,7 +84,7 @@ def write_table(
     elif ending == ".html":
         from lexdim.reports.pages import write_table_page
 
-        write_table_page(batches, path, notes)
+        write_table_page(batches, path, notes, columns)
     else:
         WRITERS[path.suffix.lower()](batches, path, notes)
 
@@ -105,20 +107,33 @@ def show_table(frame: pl.DataFrame, preferred: Sequence[str]) -> None:
 
     console, table = Console(), Table(box=None, pad_edge=False, header_style="bold")
     room = console.width + 2
+    names = list(dict.fromkeys(name for name in preferred if name in frame.columns))
+    concordance = Concordance.of(frame.head(_ROWS_SHOWN), names)
+    widest, reserved = (
+        max(16, console.width - 84) if concordance else max(24, console.width - 70),
+        0,
+    )
     shown: list[Iterable[Text]] = []
-    for name in dict.fromkeys(name for name in preferred if name in frame.columns):
+    for name in names:
+        if concordance and name == concordance.column:
+            continue
         cells = [cell_text(value, 2)[:200] for value in frame[name].to_list()[:_ROWS_SHOWN]]
         heading = cell_text(name).replace("_", "\n")
-        width = min(max(map(len, [*heading.split("\n"), *cells])), max(24, console.width - 70))
-        if name == "context":
-            width = max(room - 2, 12)
-        if (room := room - width - 2) < 0 and shown:
+        width = min(max(map(len, [*heading.split("\n"), *cells])), widest)
+        if room - width - 2 < reserved and shown:
             break
+        room -= width + 2
         is_number = frame[name].dtype.is_numeric()
         table.add_column(
             Text(heading), justify="right" if is_number else "left", width=width, no_wrap=True
         )
         shown.append(map(Text, cells))
+        if concordance and frame[name].dtype.is_float():  # only one score outranks the context
+            reserved = _CONTEXT_WIDTH + 2
+    if concordance and room - 2 >= _NARROWEST_CONTEXT:
+        table.add_column(Text(concordance.column, justify="center"), width=room - 2, no_wrap=True)
+        lines = concordance.lines(room - 2)
+        shown.append(Text.assemble(left, (words, "bold"), right) for left, words, right in lines)
     for row in zip(*shown, strict=True):
         table.add_row(*row)
     console.print(table)

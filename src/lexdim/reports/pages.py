@@ -1,6 +1,6 @@
 """Pages: single files that need no network. Everything put into them is escaped."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any, Final
@@ -8,14 +8,26 @@ from typing import Any, Final
 import jinja2
 import polars as pl
 
+from lexdim.analysis.columns import Column
 from lexdim.base.errors import LexdimError
-from lexdim.base.results import Report, cell_text
+from lexdim.base.results import Report, Section, caption, cell_text
 from lexdim.io.atomic import new_file
 from lexdim.io.files import Location
 from lexdim.io.tables.table import Notes
-from lexdim.io.tables.writing import flat
+from lexdim.reports.sortable import is_prose, sortable
 
 MOST_ROWS: Final = 300_000  # a browser stalls on more
+_INTERVALS: Final = {
+    "low": "The lower end of the 95% interval.",
+    "high": "The upper end of the 95% interval.",
+}
+
+
+def _headings(section: Section) -> dict[str, str]:
+    """What the columns of the section's tables mean, in their order."""
+    known = _INTERVALS | dict(section.headings)
+    names = (name for table in section.tables.values() if len(table) for name in table.columns)
+    return {name: known[name] for name in names if name in known}
 
 
 @cache
@@ -24,7 +36,12 @@ def _templates() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True
     )
-    environment.filters["cell"] = cell_text
+    environment.filters |= {
+        "cell": cell_text,
+        "caption": caption,
+        "is_prose": is_prose,
+        "headings": _headings,
+    }
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "default": str}
     return environment
 
@@ -60,21 +77,13 @@ def save_page(report: Report, file: Location) -> None:
         write_report(report, path)
 
 
-def sortable(table: pl.DataFrame, definitions: Mapping[str, str]) -> dict[str, Any]:
-    """A table as the pages' script takes it."""
-    plain = flat(table).with_columns(pl.selectors.float().fill_nan(None))
-    # As text, since a script would round a long id.
-    plain = plain.with_columns(
-        c.cast(pl.String) for c in plain if c.dtype.is_integer() and (c.abs() > 2**53).any()
-    )
-    return {
-        "columns": plain.columns,
-        "rows": plain.rows(),
-        "definitions": [definitions.get(name, "") for name in plain.columns],
-    }
-
-
-def write_table_page(batches: Iterable[pl.DataFrame], path: Path, notes: Notes) -> None:
+def write_table_page(
+    batches: Iterable[pl.DataFrame],
+    path: Path,
+    notes: Notes,
+    columns: dict[str, Column] | None = None,
+) -> None:
+    """`columns` are lexdim's own among the table's, whose main ones are put in view."""
     parts, rows = [], 0
     for frame in batches:
         parts.append(frame)
@@ -83,10 +92,5 @@ def write_table_page(batches: Iterable[pl.DataFrame], path: Path, notes: Notes) 
                 f"A page holds {MOST_ROWS:,} rows, and this is more. Write .csv or .parquet "
                 "instead."
             )
-    render(
-        "table.html",
-        path,
-        title="lexdim results",
-        provenance=notes.provenance,
-        table=sortable(pl.concat(parts), notes.definitions),
-    )
+    table = sortable(pl.concat(parts), columns or {}, notes.definitions)
+    render("table.html", path, title="lexdim results", provenance=notes.provenance, table=table)

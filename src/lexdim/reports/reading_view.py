@@ -9,24 +9,26 @@ import polars as pl
 
 from lexdim.analysis.analysis import Analysis
 from lexdim.analysis.basis import Job
-from lexdim.analysis.columns import Result, described, notes_on, short_table
+from lexdim.analysis.columns import Result, described, notes_on
 from lexdim.analysis.info import provenance
 from lexdim.analysis.reasons import marked_words
 from lexdim.base.errors import LexdimError
 from lexdim.io.entries import Batch
 from lexdim.models.nonliteral import THRESHOLD_IN_CONTEXT
 from lexdim.models.readers.judgement import OPINION_THRESHOLD
-from lexdim.reports.pages import render, sortable
+from lexdim.reports.pages import render
+from lexdim.reports.sortable import sortable
 
 LONGEST: Final = 20_000_000  # characters, or six times War and Peace
 TABLE_TITLES: Final = {Result.FIND: "Table of pairs", Result.METAPHORS: "Table of flagged words"}
 _WRAPPED_WIDTH = 160
+_KINDS = ("nonliteral", "opinion")
 
 
 class _Mark(NamedTuple):
     end: int
     kinds: str
-    evidence: str
+    evidence: int | None  # a position among the distinct explanations, which a novel repeats
 
 
 def _documents(batches: Iterable[Batch]) -> tuple[list[str | None], list[str]]:
@@ -51,8 +53,11 @@ def write_reading_view(job: Job, result: Result, batches: Iterable[Batch], path:
     names, texts = _documents(batches)
     analysis = Analysis(job, [Batch(texts)])
     rows = analysis.pairs if result is Result.FIND else analysis.metaphors
-    words = marked_words(job.basis, analysis.tokens)
-    marks, files = _marks(words, rows, len(texts)), len(set(names))
+    threshold = max(job.threshold, THRESHOLD_IN_CONTEXT)
+    words = marked_words(job.basis, analysis.tokens).with_columns(
+        pl.when(pl.col("nonliteral") >= threshold).then("why_nonliteral")
+    )
+    (marks, explanations), files = _marks(words, rows, len(texts)), len(set(names))
     shown = [
         {
             "heading": name if name != previous and files > 1 else None,
@@ -60,8 +65,10 @@ def write_reading_view(job: Job, result: Result, batches: Iterable[Batch], path:
         }
         for doc, (name, previous) in enumerate(zip(names, [None, *names], strict=False))
     ]
-    columns = described(result, {name: name for name in rows.columns})
     anchors = [f"at-{doc}-{start}" for doc, start in rows.select("doc", "start").iter_rows()]
+    if files > 1:
+        rows = rows.with_columns(file=pl.Series(names).gather(rows["doc"]))
+    columns = described(result, {name: name for name in rows.columns}, job.basis.added)
     render(
         "reading.html",
         path,
@@ -69,27 +76,34 @@ def write_reading_view(job: Job, result: Result, batches: Iterable[Batch], path:
         provenance=provenance(job.basis, job.reader),
         documents=shown,
         table_title=TABLE_TITLES[result],
-        table=sortable(rows.select(short_table(columns)), notes_on(columns)) | {"anchors": anchors},
+        table=sortable(rows, columns, notes_on(columns)) | {"anchors": anchors},
+        explanations=explanations,
         counts={
             "words": len(analysis.tokens),
             "nonliteral": words["why_nonliteral"].count(),
             "opinion": words["why_opinion"].count(),
         },
-        thresholds={"opinion": OPINION_THRESHOLD, "nonliteral": THRESHOLD_IN_CONTEXT},
+        thresholds={"opinion": OPINION_THRESHOLD, "nonliteral": threshold},
     )
 
 
-def _marks(words: pl.DataFrame, rows: pl.DataFrame, documents: int) -> list[dict[int, _Mark]]:
+def _marks(
+    words: pl.DataFrame, rows: pl.DataFrame, documents: int
+) -> tuple[list[dict[int, _Mark]], list[str]]:
+    """Each text's marks by where they start, and the explanations that they point to."""
     marks: list[dict[int, _Mark]] = [{} for _ in range(documents)]
     for doc, start, end in rows.select("doc", "start", "end").iter_rows():
-        marks[doc][start] = _Mark(end, "", "")  # so that each row of the table has a place to go
+        marks[doc][start] = _Mark(end, "", None)  # so that each row of the table has a place to go
+    explanations: dict[str, int] = {}
     for word in words.iter_rows(named=True):
-        kinds = [kind for kind in ("nonliteral", "opinion") if word[f"why_{kind}"]]
-        evidence = "\n\n".join(
-            f"{word['token']}: {kind} {word[kind]:.2f}.\n{word[f'why_{kind}']}" for kind in kinds
-        )
-        marks[word["doc"]][word["start"]] = _Mark(word["end"], " ".join(kinds), evidence)
-    return marks
+        if kinds := [kind for kind in _KINDS if word[f"why_{kind}"]]:
+            evidence = "\n\n".join(
+                f"{word['token']}: {kind} {word[kind]:.2f}.\n{word[f'why_{kind}']}"
+                for kind in kinds
+            )
+            position = explanations.setdefault(evidence, len(explanations))
+            marks[word["doc"]][word["start"]] = _Mark(word["end"], " ".join(kinds), position)
+    return marks, list(explanations)
 
 
 def _paragraphs(doc: int, text: str, marks: dict[int, _Mark]) -> Iterator[list[Any]]:

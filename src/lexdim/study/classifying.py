@@ -22,6 +22,13 @@ FEWEST_ROWS: Final = 20
 FEWEST_IN_CLASS: Final = 3
 MOST_CLASSES: Final = 50
 SEED: Final = 0
+HEADINGS: Final = {
+    "model": "The features that the regression has. The baseline gives the commonest label.",
+    "accuracy": "The share of held-out rows that it gets right, in random folds.",
+    "by_adjective": "The same, where no adjective is in both the training and the test rows.",
+    "by_adjective_low": "The lower end of the 95% interval of by_adjective.",
+    "by_adjective_high": "The upper end of the 95% interval of by_adjective.",
+}
 
 Folds = list[tuple[Integers, Integers]]
 

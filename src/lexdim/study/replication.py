@@ -1,7 +1,10 @@
 """Hill and Korhonen's study, rerun on a lexicon."""
 
+from dataclasses import replace
+
 import polars as pl
 
+from lexdim.analysis.columns import COLUMNS, Result
 from lexdim.analysis.info import provenance
 from lexdim.api.functions import load
 from lexdim.api.lexicon import Lexicon
@@ -9,7 +12,8 @@ from lexdim.base.errors import LexdimError
 from lexdim.base.results import Report, Section
 from lexdim.io.files import Location
 from lexdim.reports import figures
-from lexdim.study import paper, profiles
+from lexdim.study import classifying, paper, profiles
+from lexdim.study.claims import claims_section
 from lexdim.study.classifying import cross_validate, describe_task, distinct_examples
 from lexdim.study.labelled import Labelled, read_mpqa, read_pairs
 from lexdim.study.mpqa import validate
@@ -28,8 +32,35 @@ _MISSING = {
     "each judge with --modification.",
 }
 _TASKS = {
-    "nonliteral": ("Table 3: literal or not", "Turney's 100 pairs"),
-    "modification": ("Table 3: modification type", "Boleda's 304 unanimous pairs"),
+    "nonliteral": ("Table 3: literal or not", "whether a pair is literal", "Turney's 100 pairs"),
+    "modification": (
+        "Table 3: modification type",
+        "whether a pair is intersective (red car) or subsective (dark humour)",
+        "Boleda's 304 unanimous pairs",
+    ),
+}
+_HEADINGS = {
+    **{column.name: column.note for column in (*COLUMNS[Result.WORDS], *COLUMNS[Result.PAIRS])},
+    **classifying.HEADINGS,
+    "word": "The adjective's lemma.",
+    "adjective": "The adjective's lemma.",
+    "noun": "The noun's lemma.",
+    "count": "Its occurrences in the lexicon's corpus.",
+    "rank": "Its place, from the highest.",
+    "item": "One of the paper's own examples.",
+    "paper": "The figure that the paper reports.",
+    "lexdim": "The same measure in this lexicon.",
+    "percentile": "The percentage of the ranked items that lie below lexdim's figure.",
+    "reading": "What MPQA's adjectives are set against.",
+    "features": "The one feature that the regression has, or all six combined. The baseline gives "
+    "the commonest label.",
+    "adjectives": "The adjectives that were classified.",
+    "measure": "The profile's sum, its Euclidean norm, or one of its six features.",
+    "choice": "Which nouns, or which of their adjectives, were used.",
+    "group": "A group of the lexicon, such as a genre.",
+    "words": "The size of that group.",
+    "nouns": "The nouns that the correlation is over.",
+    "r": "Pearson's correlation with the nouns' concreteness. Below 0, abstract nouns have more.",
 }
 
 
@@ -71,9 +102,12 @@ def replicate(
         _spaces(pairs),
         *(_table_3(lexicon, name, task) for name, task in labelled.items()),
     ]
+    tables = {name: table for section in sections for name, table in section.tables.items()}
+    if (deltas := labelled["nonliteral"]) is not None:
+        deltas = deltas.with_columns(lexicon.pairs(deltas)["delta"])
     return Report(
         "Concreteness and subjectivity: Hill and Korhonen (2014), rerun",
-        sections,
+        [claims_section(tables, deltas), *(replace(s, headings=_HEADINGS) for s in sections)],
         provenance(lexicon.basis),
     )
 
@@ -169,8 +203,12 @@ def _highest_delta(lexicon: Lexicon, pairs: pl.DataFrame) -> Section:
 
 def _validation(lexicon: Lexicon, clues: pl.DataFrame | None) -> Section:
     title = "Figure 1, top: the features against MPQA"
+    claim = (
+        "The paper finds that its six features, taken together, tell the subjective adjectives of "
+        f"the MPQA lexicon from others with {paper.MPQA_ACCURACY:.0%} accuracy."
+    )
     if clues is None:
-        return Section(title, [f"Not run. {_MISSING['mpqa']}"])
+        return Section(title, [claim, f"Not tested here. {_MISSING['mpqa']}"])
     table = validate(lexicon, clues)
     note = (
         "Logistic regression in 10 folds, on the MPQA adjectives that the lexicon has. MPQA has "
@@ -179,17 +217,22 @@ def _validation(lexicon: Lexicon, clues: pl.DataFrame | None) -> Section:
         "that MPQA does not list."
     )
     return Section(
-        title, [note], {"mpqa": table}, {"figure_1_features": figures.feature_accuracy(table)}
+        title,
+        [claim, note],
+        {"mpqa": table},
+        {"figure_1_features": figures.feature_accuracy(table)},
     )
 
 
 def _correlation(lexicon: Lexicon, nouns: pl.DataFrame) -> Section:
     evidence = lexicon.evidence
     notes = [
+        "The paper finds that the more abstract a noun is, the more subjective are the adjectives "
+        f"that modify it: r = {paper.CORRELATION}.",
         f"Pearson's r, with its 95% interval, over the {len(nouns):,} commonest rated nouns. A "
         "noun's profile is the mean feature vector of its adjectives. The paper takes its "
         "magnitude, which may be the sum or the Euclidean norm. The further tables use the sum, "
-        "and each group has its own nouns, pairs and features."
+        "and each group has its own nouns, pairs and features.",
     ]
     tables = {
         "correlation": profiles.by_measure(nouns),
@@ -225,10 +268,16 @@ def _spaces(pairs: pl.DataFrame) -> Section:
 
 
 def _table_3(lexicon: Lexicon, name: str, pairs: pl.DataFrame | None) -> Section:
-    title, original = _TASKS[name]
+    (title, question, original), theirs = _TASKS[name], paper.TABLE_3[name]
+    claim = (
+        f"The paper predicts {question}. On {original}, it is right for "
+        f"{theirs['concreteness']:.1%} from concreteness, {theirs['subjectivity']:.1%} from "
+        f"subjectivity and {theirs['combined']:.1%} from both, where the commonest label gets "
+        f"{theirs['baseline']:.1%}."
+    )
     if pairs is None:
-        return Section(title, [f"Not run. {_MISSING[name]}"])
-    published = pl.col("model").replace_strict(paper.TABLE_3[name], default=None)
+        return Section(title, [claim, f"Not tested here. {_MISSING[name]}"])
+    published = pl.col("model").replace_strict(theirs, default=None)
     table = cross_validate(lexicon, pairs)[0].with_columns(paper=published)
-    note = f"The paper's column is for {original}. Any other set is a stand-in, and not comparable."
-    return Section(title, [describe_task(pairs), note], {f"table_3_{name}": table})
+    note = "Any other set of pairs is a stand-in, and its figures are not comparable with those."
+    return Section(title, [claim, note, describe_task(pairs)], {f"table_3_{name}": table})

@@ -1,7 +1,6 @@
 """Testing the shipped model, or a saved one, on a user's labels."""
 
 from collections import Counter
-from typing import Final
 
 import numpy as np
 import polars as pl
@@ -10,25 +9,22 @@ from lexdim.analysis.info import provenance
 from lexdim.analysis.pairs import written_pairs
 from lexdim.api.functions import load
 from lexdim.api.lexicon import Lexicon
-from lexdim.base.arrays import frame, ratio
 from lexdim.base.errors import LexdimError, check_choice, listing
-from lexdim.base.intervals import wilson
 from lexdim.base.results import Report, Section
 from lexdim.models import modification, nonliteral
 from lexdim.models.readers.judgement import READERS
-from lexdim.study.classifying import accuracy
+from lexdim.models.trained import TrainedModel
 from lexdim.study.labelled import Labelled, are_nonliteral, read_labelled
+from lexdim.study.performance import accuracy_section, calibration_section, worst_errors
+from lexdim.study.seen import trained_own, trained_shipped
 from lexdim.study.words_in_context import located
-
-_ERRORS_SHOWN: Final = 15
-_BINS: Final = 10
 
 
 def evaluate(labelled: Labelled, *, lexicon: Lexicon | None = None, reader: str = "fast") -> Report:
     """Precision, recall and calibration on labelled pairs, or on labelled words in context.
 
     It tests the lexicon's own model if it has one, else `modification` if the labels are its
-    classes, else `nonliteral`.
+    classes, else `nonliteral`. Rows that trained the model are reported apart.
     """
     lexicon, pairs = lexicon or load(), read_labelled(labelled)
     is_of_words = "word" in pairs.columns
@@ -39,12 +35,14 @@ def evaluate(labelled: Labelled, *, lexicon: Lexicon | None = None, reader: str 
     if check_choice("reader", reader, READERS) != "fast" and not is_read:
         raise LexdimError("A reader judges literal use in a sentence. These rows need no reader.")
     if lexicon.model:
-        rows, note = _by_own_model(lexicon, lexicon.model.classes, lexicon.model.examples, pairs)
+        rows, note = _by_own_model(lexicon, lexicon.model, pairs), "This tests your model."
     elif is_modification:
         found = lexicon.pairs(pairs).select(
-            predicted="modification", probability="modification_probability"
+            predicted="modification",
+            confidence="modification_probability",
+            trained_on=trained_shipped(lexicon.basis.models, "modification", pairs),
         )
-        rows, note = pairs.hstack(found), "The shipped modification model."
+        rows, note = pairs.hstack(found), "This tests the shipped model of modification."
     else:
         rows, note = _by_nonliteral(lexicon, pairs, reader)
     scored = rows.drop_nulls("predicted")
@@ -52,24 +50,10 @@ def evaluate(labelled: Labelled, *, lexicon: Lexicon | None = None, reader: str 
         raise LexdimError(
             " ".join([f"None of the {len(pairs)} labelled rows can be scored.", *_problems(rows)])
         )
-    is_right = scored["label"] == scored["predicted"]
-    overall = pl.DataFrame(
-        [{"rows": len(scored), "unscored": len(rows) - len(scored)} | accuracy(is_right.to_numpy())]
-    )
-    # A chance of being non-literal is tested against the label; any other, against being right.
-    chance, outcome = (
-        (scored["nonliteral"], scored["label"] == "nonliteral")
-        if "nonliteral" in scored.columns
-        else (scored["probability"], is_right)
-    )
     sections = [
-        Section(
-            "Accuracy",
-            [note, *_problems(rows), "Intervals are 95% Wilson intervals."],
-            {"accuracy": overall, "classes": _by_class(scored)},
-        ),
-        _calibration(chance, outcome),
-        worst_errors(scored.drop("nonliteral", "problem", "occurrence", "index", strict=False)),
+        *_accuracy(rows, [note, *_problems(rows)]),
+        calibration_section(scored),
+        worst_errors(scored.drop("problem", "occurrence", "index", strict=False)),
     ]
     return Report(
         "How the model does on your labels",
@@ -78,29 +62,42 @@ def evaluate(labelled: Labelled, *, lexicon: Lexicon | None = None, reader: str 
     )
 
 
+def _accuracy(rows: pl.DataFrame, notes: list[str]) -> list[Section]:
+    """The rows that are new to the model come first, since only they are a fair test."""
+    scored = rows.drop_nulls("predicted")
+    seen, flatters = scored["trained_on"].sum(), "flatter it, and say little of new material"
+    if not seen:
+        return [accuracy_section("Accuracy", [*notes, "None of these rows trained it."], rows)]
+    if seen == len(scored):
+        warning = f"All {seen:,} rows were among those that trained it, so the figures {flatters}."
+        return [
+            accuracy_section("Accuracy on rows that trained the model", [*notes, warning], rows)
+        ]
+    split = (
+        f"Of your {len(scored):,} scored rows, {seen:,} were among those that trained it, and are "
+        f"reported apart. The other {len(scored) - seen:,} are the fair test."
+    )
+    new, old = (rows.filter(trained_on=is_old) for is_old in (False, True))
+    return [
+        accuracy_section("Accuracy on new rows", [*notes, split], new, "new_"),
+        accuracy_section("Rows that trained the model", [f"These {flatters}."], old, "trained_"),
+        accuracy_section("All rows together", [], rows),
+    ]
+
+
 def _problems(rows: pl.DataFrame) -> list[str]:
     problems = rows.get_column("problem", default=pl.Series([], dtype=pl.String)).drop_nulls()
     return [f"{count:,} not scored: {why}." for why, count in Counter(problems).most_common()]
 
 
-def _by_own_model(
-    lexicon: Lexicon, classes: list[str], examples: list[list[str]], pairs: pl.DataFrame
-) -> tuple[pl.DataFrame, str]:
-    if unknown := set(pairs["label"]) - set(classes):
+def _by_own_model(lexicon: Lexicon, model: TrainedModel, pairs: pl.DataFrame) -> pl.DataFrame:
+    if unknown := set(pairs["label"]) - set(model.classes):
         raise LexdimError(
             f"The model has no class {listing(sorted(unknown), 4)}. Its classes are "
-            f"{listing(classes)}."
+            f"{listing(model.classes)}."
         )
-    trained_on = {(adjective, noun) for adjective, noun, _ in examples}
-    seen = sum(pair in trained_on for pair in pairs.select("adjective", "noun").iter_rows())
-    note = "Your model."
-    if seen:
-        note += (
-            f" It was trained on {seen:,} of these {len(pairs):,} pairs, so the figures flatter it."
-        )
-    return pairs.hstack(
-        lexicon.pairs(pairs).select(predicted="model_label", probability="model_probability")
-    ), note
+    found = lexicon.pairs(pairs).select(predicted="model_label", confidence="model_probability")
+    return pairs.hstack(found).with_columns(trained_on=trained_own(model.examples, pairs))
 
 
 def _by_nonliteral(lexicon: Lexicon, pairs: pl.DataFrame, reader: str) -> tuple[pl.DataFrame, str]:
@@ -124,16 +121,17 @@ def _by_nonliteral(lexicon: Lexicon, pairs: pl.DataFrame, reader: str) -> tuple[
     rows = pairs.with_columns(
         label=named(pl.lit(are_nonliteral(pairs["label"]))),
         predicted=named(chance >= threshold),
-        probability=pl.when(chance >= threshold).then(chance).otherwise(1 - chance),
         nonliteral=chance,
+        trained_on=trained_shipped(
+            lexicon.basis.models, "readers" if in_context else "nonliteral", pairs
+        ),
     )
-    model, seen = (
-        (f"The {reader} reader's nonliteral, in context", "VUA's training texts")
+    model = (
+        f"the {reader} reader's nonliteral, in context"
         if in_context
-        else ("The shipped nonliteral, on the phrase alone", "Tsvetkov's and Gutiérrez's lists")
+        else "the shipped nonliteral, on the phrase alone"
     )
-    note = f"{model}, flagging at {threshold}. It was trained on {seen}, so it flatters those."
-    return rows, note
+    return rows, f"This tests {model}. It flags a row at a probability of {threshold} or more."
 
 
 def _in_context(lexicon: Lexicon, pairs: pl.DataFrame, reader: str) -> pl.Series:
@@ -148,47 +146,3 @@ def _in_context(lexicon: Lexicon, pairs: pl.DataFrame, reader: str) -> pl.Series
     )
     found = lexicon.find(pairs["context"], reader=reader).unique(keys, keep="first")
     return wanted.join(found, keys, "left", maintain_order="left")["nonliteral"]
-
-
-def _by_class(rows: pl.DataFrame) -> pl.DataFrame:
-    names = sorted({*rows["label"], *rows["predicted"]})
-    is_true, is_predicted = (
-        np.array([(rows[c] == name).to_numpy() for name in names]) for c in ("label", "predicted")
-    )
-    right, true, predicted = (
-        flags.sum(axis=1) for flags in (is_true & is_predicted, is_true, is_predicted)
-    )
-    columns = {"class": names, "rows": true}
-    for name, total in (("precision", predicted), ("recall", true)):
-        low, high = wilson(right, total)
-        columns |= {name: ratio(right, total), f"{name}_low": low, f"{name}_high": high}
-    return frame(columns | {"f1": ratio(2 * right, true + predicted)})
-
-
-def _calibration(chance: pl.Series, outcome: pl.Series) -> Section:
-    rows = pl.DataFrame({"chance": chance, "outcome": outcome.cast(pl.Int64)})
-    bins = (
-        rows.group_by(((pl.col("chance") * _BINS).floor().clip(0, _BINS - 1) / _BINS).alias("from"))
-        .agg(rows=pl.len(), predicted=pl.col("chance").mean(), observed=pl.col("outcome").mean())
-        .sort("from")
-    )
-    low, high = wilson(bins["observed"] * bins["rows"], bins["rows"])
-    brier = rows.select(((pl.col("chance") - pl.col("outcome")) ** 2).mean()).item()
-    note = (
-        f"The probabilities sum to {chance.sum():,.1f}, and the true count is {outcome.sum():,}. "
-        f"The Brier score is {brier:.3f}. In a calibrated model, observed matches predicted in "
-        "each band."
-    )
-    return Section("Calibration", [note], {"calibration": bins.with_columns(low=low, high=high)})
-
-
-def worst_errors(predictions: pl.DataFrame) -> Section:
-    errors = predictions.filter(pl.col("label") != pl.col("predicted")).sort(
-        "probability", descending=True, maintain_order=True
-    )
-    wanted = ("word", "adjective", "noun", "label", "predicted", "probability", "context")
-    shown = errors.head(_ERRORS_SHOWN).select(name for name in wanted if name in errors.columns)
-    note = f"{len(errors):,} errors. The model was surest of these, so check their labels too."
-    return Section(
-        "The worst errors", [note], {"worst_errors": shown}, data={"predictions": predictions}
-    )

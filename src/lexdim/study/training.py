@@ -10,9 +10,15 @@ from lexdim.base.errors import check_choice
 from lexdim.base.results import Report, Section
 from lexdim.models.paper_features import FEATURE_SETS
 from lexdim.models.trained import TrainedModel
-from lexdim.study.classifying import classifier, cross_validate, describe_task, distinct_examples
+from lexdim.study.classifying import (
+    HEADINGS,
+    classifier,
+    cross_validate,
+    describe_task,
+    distinct_examples,
+)
 from lexdim.study.labelled import Labelled, read_pairs
-from lexdim.study.testing import worst_errors
+from lexdim.study.performance import worst_errors
 from lexdim.study.transformer import PairFeatures
 
 
@@ -21,7 +27,8 @@ def train(
 ) -> tuple[TrainedModel, Report]:
     """A model fitted on all the pairs, and a report on how it does under cross-validation."""
     check_choice("feature set", features, FEATURE_SETS)
-    lexicon, pairs = lexicon or load(), distinct_examples(read_pairs(labelled))
+    lexicon, given = lexicon or load(), read_pairs(labelled)
+    pairs = distinct_examples(given)
     table, held_out = cross_validate(lexicon, pairs)
     matrix = PairFeatures(features, lexicon).transform(pairs)
     pipeline = classifier(matrix.shape[1]).fit(matrix, pairs["label"].to_numpy())
@@ -39,15 +46,16 @@ def train(
         provenance=provenance(lexicon.basis),
         examples=[list(row) for row in pairs.iter_rows()],
     )
-    predictions = pairs.with_columns(
+    predictions = given.unique(pairs.columns, keep="first", maintain_order=True).with_columns(
         predicted=pl.Series(model.classes).gather(held_out[features].argmax(axis=1)),
-        probability=held_out[features].max(axis=1),
+        confidence=held_out[features].max(axis=1),
     )
     sections = [
         Section(
             "Cross-validation",
             [describe_task(pairs), f"The saved model is {features}."],
             {"accuracy": table},
+            headings=HEADINGS,
         ),
         worst_errors(predictions),
     ]
