@@ -24,22 +24,25 @@ PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobil
 EXAMPLES = Path(__file__).parent.parent / "examples"
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
+def browser_for(module):
+    """One for all of a file's tests, whichever file borrows `visit`."""
+    if "browser" not in module.stash:
+        playwright = sync_playwright().start()
+        module.addfinalizer(playwright.stop)
         flags = [
             "--disable-quic",
             "--disable-background-networking",
             "--disable-component-update",
             "--disable-sync",
         ]
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
+        module.stash["browser"] = playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
+    return module.stash["browser"]
 
 
 @pytest.fixture
-def visit(browser):
+def visit(request):
     """Opens a page with its charts drawn, and fails the test on any console error or request."""
-    pages, problems = [], []
+    browser, pages, problems = browser_for(request.node.getparent(pytest.Module)), [], []
 
     def open_page(name, device=LAPTOP):
         pages.append(page := browser.new_context(offline=True, **device).new_page())
