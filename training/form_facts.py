@@ -124,16 +124,16 @@ def main() -> None:
     is_material &= default_norms().rate(forms) >= 4
     is_material &= convert(forms, "noun").ids == forms.ids
     # "Monday" and "TV" were rated as themselves. "China" and "US" are spelt like other words.
-    is_also_a_word = (uses["lower case"] >= 10).to_numpy()
+    is_also_a_word = (uses["lower case"] >= np.maximum(10, uses["acronym"] / 20)).to_numpy()
     ways = _is_name(uses) * Name.CAPITALIZED | is_acronym.to_numpy() * Name.IN_CAPITALS
+    is_listed = written.is_in(dictionary.words["adjective"] | dictionary.words["noun"])
+    is_listed |= convert(forms, "noun").series().is_in(dictionary.words["noun"])
     facts = {
         "general_zipf": ((frequency.log10() + 9) * 100).round().fill_null(0).cast(pl.UInt16),
         "syllables": _syllables(written.to_list()),
         "word_class": _word_class(uses, dictionary, forms),
         "name": (ways * is_also_a_word).astype(np.uint8),
-        "is_noun_or_adjective": written.is_in(dictionary.words["adjective"])
-        | convert(forms, "noun").series().is_in(dictionary.words["noun"])
-        | written.is_in(dictionary.words["noun"]),
+        "is_noun_or_adjective": is_listed & (uses["noun"] + uses["adjective"] >= 2 * _FEWEST),
         "modifies_nouns": (is_participle | is_material) & (uses["before noun"] >= 2).to_numpy(),
     }
     pl.DataFrame(facts).write_parquet(SHIPPED_MODELS / "form-facts.parquet", compression_level=19)

@@ -45,14 +45,14 @@ _TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ni
 
 
 @cache
-def _steps(mapping: Mapping) -> Integers:
+def steps_of(mapping: Mapping) -> Integers:
+    """The step from each form's id to its result's, which is mostly 0."""
     steps = form_property(mapping)
     return steps * ~members_of("distinct-spellings") if mapping == "spelling" else steps
 
 
 def convert(words: Words, mapping: Mapping) -> Words:
-    # The table holds the step from a form's id to its result's, which is mostly 0.
-    steps = _steps(mapping).take(words.ids, mode="clip")
+    steps = steps_of(mapping).take(words.ids, mode="clip")
     converted = Words(words.ids + steps, words.unlisted)
     if not len(unlisted := words.unlisted_positions()):
         return converted
@@ -94,7 +94,7 @@ def _convert_part(part: str, mapping: Mapping) -> str:
     row = listed_forms().row(part)
     if row == MISSING:
         return part if len(part) < 2 else guess(part, mapping)
-    step = int(_steps(mapping)[row])
+    step = int(steps_of(mapping)[row])
     return listed_forms().words[row + step] if step else part
 
 

@@ -10,8 +10,8 @@ from lexdim.annotate.given import has_counted_lemma
 from lexdim.annotate.tokens import Role, Tokens, WordClass
 from lexdim.base.arrays import Integers, distinct
 from lexdim.base.errors import LexdimError
-from lexdim.english.morphology import convert, guess
-from lexdim.english.words import Words, form_property, listed_count, listed_forms
+from lexdim.english.morphology import convert, guess, steps_of
+from lexdim.english.words import Words, listed_count, listed_forms
 from lexdim.lexicon.counts import EVENTS, SCHEMAS, TALLIES, WORD_REPEATS, Counts
 from lexdim.lexicon.rates import Supplies
 from lexdim.lexicon.repeats import RATIOS, WORD_BITS, WORD_MASK, RepeatTally
@@ -104,7 +104,7 @@ class Tally:
 
     def _ids(self, words: Words) -> Integers:
         """Ids that hold from batch to batch. Unlisted words are respelled once, at the end."""
-        ids = (words.ids + form_property("spelling").take(words.ids, mode="clip")).astype(np.int64)
+        ids = (words.ids + steps_of("spelling").take(words.ids, mode="clip")).astype(np.int64)
         known, first = self._unlisted, listed_count()
         unlisted = words.unlisted_positions()
         ids[unlisted] = [
