@@ -15,7 +15,8 @@ from training.reader.examples import labelled_examples
 def main() -> None:
     lists = nonliteral.lists()
     phrases = pl.concat(
-        nonliteral._teaching(table).select("adjective", "noun") for table in lists.values()
+        labels.for_training(table).filter(~nonliteral.is_in_noun()).select("adjective", "noun")
+        for table in lists.values()
     )
     sentences = [
         example.text
