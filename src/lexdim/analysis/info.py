@@ -29,7 +29,7 @@ CITATIONS: Final = {
     "Lancaster Sensorimotor Norms. Behavior Research Methods, 52.",
     "The fitted models' training data": "Futrell, Dyer & Scontras (2020) for subjectivity; "
     "Tsvetkov et al. (2014), Gutiérrez et al. (2016) and Steen et al. (2010) for nonliteral; "
-    "Antici et al. (2024) for opinion; Lyu et al. (2022) for modification.",
+    "Antici et al. (2024) for opinion.",
     "The readers' encoder": "Liu, Y., et al. (2019). RoBERTa: A robustly optimized BERT "
     "pretraining approach. arXiv:1907.11692.",
 }

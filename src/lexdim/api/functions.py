@@ -247,6 +247,6 @@ def explain(
     return _default().explain(item, kind=kind, reader=reader)
 
 
-def info() -> "Report":
+def info(*, reader: str | None = None) -> "Report":
     """The versions of code and data, and what to cite."""
-    return _default().info()
+    return _default().info(reader=reader)

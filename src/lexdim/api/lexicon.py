@@ -175,11 +175,11 @@ class Lexicon:
 
         return explain(Job(self.basis, reader=reader), item, kind)
 
-    def info(self) -> "Report":
+    def info(self, *, reader: str | None = None) -> "Report":
         """What was counted and how, the versions of code and data, and what to cite."""
         from lexdim.analysis.info import describe
 
-        return describe(self.basis)
+        return describe(self.basis, reader)
 
     @property
     def groups(self) -> list[str]:

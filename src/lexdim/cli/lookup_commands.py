@@ -259,16 +259,17 @@ def order(adjectives: tuple[str, ...], chosen: Chosen) -> None:
 
 @click.command()
 @click.argument("named", metavar="[LEXICON]", type=options.PATH, required=False)
+@options.reader
 @options.model
 @options.lexicon
-def info(named: str | None, chosen: Chosen) -> None:
+def info(named: str | None, chosen: Chosen, reader: str) -> None:
     """What a lexicon counts, the versions in use, and what to cite.
 
     Example: lexdim info --lexicon mine
     """
     if named and chosen.folder:
         raise click.UsageError("Name the lexicon once, with or without --lexicon.")
-    print(replace(chosen, folder=named or chosen.folder).open().info())
+    print(replace(chosen, folder=named or chosen.folder).open().info(reader=reader))
 
 
 COMMANDS = (words, pairs, score, find, metaphors, order, info)
