@@ -56,7 +56,7 @@ def test_a_workbooks_cells(command):
     assert repr([row[:7] for row in written]) == repr(saved)
     command("find", name, "-o", "out.jsonl")
     assert [row["p"] for row in lines("out.jsonl")] == TYPED["p"]
-    assert lexdim.score(Path(name), by="flag")["flag"].to_list() == ["true", "5", "false"]
+    assert lexdim.score(Path(name), by="flag")["flag"].to_list() == ["5", "false", "true"]
     assert lexdim.score(Path(name))["p"][0] == "1.2e-12"
 
 

@@ -5,6 +5,7 @@ import polars as pl
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score, f1_score, roc_auc_score
+from torch import nn
 
 from lexdim.annotate.tokens import WordClass
 from lexdim.models.nonliteral import THRESHOLD_IN_CONTEXT
@@ -22,10 +23,28 @@ def labelled_words(dev: pl.DataFrame, label: str, *sources: str) -> tuple[pl.Dat
     return words, np.array(words["word_scores"].to_list())
 
 
+def calibrate(layer: nn.Linear, slope: float, intercept: float) -> None:
+    """Put a layer's first output on a line."""
+    layer.weight.data[0] *= slope
+    layer.bias.data[0] = layer.bias.data[0] * slope + intercept
+
+
 def calibration(dev: pl.DataFrame) -> tuple[float, float]:
     """The line that turns a reader's log odds of non-literal use into those of VUA's labels."""
     words, scores = labelled_words(dev, "nonliteral", "vua")
     line = LogisticRegression(C=1e4).fit(scores[:, :1], words["nonliteral"])
+    return float(line.coef_[0, 0]), float(line.intercept_[0])
+
+
+def sentence_calibration(dev: pl.DataFrame) -> tuple[float, float]:
+    """The same for a sentence's opinion. People's labels of news weigh as much as the model's."""
+    own = dev.filter(
+        pl.col("source").is_in(["newssd", "opinions"]), pl.col("sentence_opinion") != 0.5
+    )
+    weights = own.select(1 / pl.len().over("source")).to_series()
+    line = LogisticRegression(C=1e4).fit(
+        own.select("sentence_score"), own["sentence_opinion"] > 0.5, weights
+    )
     return float(line.coef_[0, 0]), float(line.intercept_[0])
 
 
@@ -47,10 +66,13 @@ def report(dev: pl.DataFrame) -> str:
     sense = sense_concreteness(rating, as_rating(expit(scores[:, 2])), expit(scores[:, 3]))
     figures["sense r"] = np.corrcoef(sense, truth)[0, 1]
     figures["sense shift r"] = np.corrcoef(sense - rating, truth - rating)[0, 1]
+    sentence_slope, sentence_intercept = sentence_calibration(dev)
     for source in ("newssd", "opinions", "written opinions"):
         own = dev.filter(pl.col("sentence_opinion") != 0.5, source=source)
         truth, scores = own["sentence_opinion"] > 0.5, own["sentence_score"]
         figures[f"{source} AUC"] = roc_auc_score(truth, scores)
-        figures[f"{source} macro-F1"] = f1_score(truth, scores >= 0, average="macro")
+        figures[f"{source} macro-F1"] = f1_score(
+            truth, sentence_slope * scores + sentence_intercept >= 0, average="macro"
+        )
     listed = ", ".join(f"{name} {value:.3f}" for name, value in figures.items())
     return f"{listed}; calibrated by {slope:.2f} x + {intercept:.2f}"

@@ -23,7 +23,7 @@ from training.corpus import corpus_names, is_kept_from_readers, paragraphs_of, t
 from training.folders import MODELS, SEED, SHIPPED, whole_or_not, work_file
 from training.reader.examples import example_files, labelled_examples, tokens_of
 
-PARTS, PART_WORDS = 50, 100_000
+PARTS, PART_WORDS = 40, 100_000
 # The shares favour what users bring. A genre that runs out leaves its share to the others.
 GENRE_SHARES = {
     "magazine": 22,
@@ -41,7 +41,7 @@ GENRE_SHARES = {
     "blogs": 1,
     "government": 1,
 }
-POOL = 5  # times as many words as are labelled, to choose from
+POOL_WORDS = 25_000_000  # to choose from
 LONGEST = 60  # tokens
 HINTS = 32  # of the teacher's hidden units' principal components, which the student also learns
 
@@ -58,7 +58,7 @@ def pool_paragraphs() -> dict[str, list[str]]:
         ]
         rng.shuffle(paragraphs)
         words = np.cumsum([paragraph.count(" ") + 1 for paragraph in paragraphs])
-        found[genre] = paragraphs[: words.searchsorted(POOL * PARTS * PART_WORDS * share / 100)]
+        found[genre] = paragraphs[: words.searchsorted(POOL_WORDS * share / 100)]
     return found
 
 

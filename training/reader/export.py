@@ -10,6 +10,7 @@ from lexdim.models.fitted import SHIPPED_MODELS
 from lexdim.models.readers.fast import INPUT_STEPS, PROJECTION_STEPS, STEPS_PER_NAT, SUMMARY_WIDTH
 from lexdim.models.word_table import VECTOR_STEPS
 from training.quantized import Graph, weight_scales
+from training.reader.dev import calibrate, calibration, sentence_calibration
 from training.reader.student import ACTIVATION_LIMIT, INPUT_LIMIT, Student
 
 FOLDER = SHIPPED_MODELS / "fast-reader"
@@ -44,7 +45,7 @@ def _mixing_layer(student: Student) -> nn.Linear:
 
 
 @torch.no_grad()
-def export(student: Student, forms: pl.Series, calibration: tuple[float, float]) -> None:
+def export(student: Student, forms: pl.Series, dev: pl.DataFrame) -> None:
     FOLDER.mkdir(exist_ok=True)
     forms, rows = forms.sort(), torch.from_numpy(forms.arg_sort().to_numpy().astype(np.int64))
     forms.to_frame().write_parquet(FOLDER / "forms.parquet", compression_level=19)
@@ -63,9 +64,8 @@ def export(student: Student, forms: pl.Series, calibration: tuple[float, float])
     tokens.output(tokens.add(source, student.token_scores, 1, ACTIVATION, SCORE), "scores")
     tokens.save(FOLDER / "tokens.onnx")
 
-    slope, intercept = calibration
-    student.content_scores.weight[0] *= slope
-    student.content_scores.bias[0] = student.content_scores.bias[0] * slope + intercept
+    calibrate(student.content_scores, *calibration(dev))
+    calibrate(student.sentence_score, *sentence_calibration(dev))
     content = Graph((mixing := _mixing_layer(student)).in_features)
     source = content.add("0", mixing, 1, INPUT, ACTIVATION)
     source = content.add(source, student.content_layer, 3, ACTIVATION, ACTIVATION)

@@ -16,7 +16,7 @@ from lexdim.english.words import Words, listed_forms
 from lexdim.models.readers.judgement import as_rating, sense_concreteness
 from lexdim.models.word_table import VECTOR_STEPS
 from training.folders import MODELS, SEED, finished
-from training.reader.dev import calibration, report
+from training.reader.dev import report
 from training.reader.distil import part_files
 from training.reader.examples import LABELS, as_sentences, labelled_examples
 from training.reader.export import export
@@ -30,7 +30,8 @@ class Settings:
     batch: int = 200  # sentences
     rate: float = 3e-3
     word_rate: float = 1e-2
-    repeats: int = 3  # of the examples that people or the labelling model labelled
+    repeats: int = 2  # of the examples that people or the labelling model labelled
+    news_repeats: int = 5
     forms: int = 60_000
     unknown: float = 0.04  # the share of words that lose their own row, so that vectors suffice
     hints: float = 0.03
@@ -104,7 +105,8 @@ def lessons(files: list, settings: Settings) -> Lessons:
     own_row = tokens["form"].replace_strict(forms, np.arange(len(forms)), default=-1)
     columns = {name: tokens[name].to_numpy() for name in (*INPUTS[1:], "hints")}
     columns |= {"own_row": own_row.to_numpy(), "rating": rating}
-    labelled = np.flatnonzero(~examples["is_dev"].to_numpy()).repeat(settings.repeats)
+    repeats = np.where(examples["source"] == "newssd", settings.news_repeats, settings.repeats)
+    labelled = np.arange(len(examples)).repeat(repeats * ~examples["is_dev"].to_numpy())
     taught = np.concatenate([labelled, np.arange(len(examples), len(bounds) - 1)])
     dev = examples.with_columns(doc=pl.int_range(pl.len())).filter("is_dev")
     of_sentences = targets.pop("sentence_opinion")
@@ -185,7 +187,7 @@ def main() -> None:
     settings = Settings()
     given = lessons([finished(file, "training.reader.distil") for file in part_files()], settings)
     student = train(given, settings)
-    export(student, given.forms, calibration(judged_dev(student, given)))
+    export(student, given.forms, judged_dev(student, given))
 
 
 if __name__ == "__main__":

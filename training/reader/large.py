@@ -20,7 +20,7 @@ from lexdim.models.readers.encoder import find_encoder, load_encoder
 from lexdim.models.readers.judgement import as_rating, sense_concreteness
 from lexdim.models.readers.large_network import LargeNetwork, split_into_pieces
 from training.folders import SEED, whole_or_not, work_file
-from training.reader.dev import labelled_words, report
+from training.reader.dev import calibrate, labelled_words, report
 from training.reader.examples import as_sentences, example_files, labelled_examples
 
 # Each source's passes, and how far through the run they last. The human labels have the last word.
@@ -203,9 +203,8 @@ def save(network: LargeNetwork, taught: pl.DataFrame, dev: pl.DataFrame) -> None
     words, scores = labelled_words(dev, "nonliteral", "vua")
     habits = _habits(words.join(counted, "lemma", "left", maintain_order="left"))
     line = LogisticRegression().fit(np.c_[scores[:, 0], habits], words["nonliteral"])
-    (slope, *of_habits), last = line.coef_[0], network.word_head[-1]
-    last.weight.data[0] *= slope
-    last.bias.data[0] = last.bias.data[0] * slope + line.intercept_[0]
+    slope, *of_habits = line.coef_[0]
+    calibrate(network.word_head[-1], slope, line.intercept_[0])
     weights = {
         name: p.detach().numpy().astype(np.float16)
         for name, p in network.named_parameters()

@@ -19,16 +19,24 @@ _NOT_SEARCHED = -2
 _FEW = 4  # words; a call into Polars costs as much as seeking these one by one
 
 
+def _row_in(sorted_words: pl.Series | list[str], word: str) -> int:
+    row = bisect_left(sorted_words, word)
+    return row if row < len(sorted_words) and sorted_words[row] == word else MISSING
+
+
 class WordIndex:
     """Finds words in a sorted column, which has each only once, by binary search."""
 
     def __init__(self, sorted_words: pl.Series) -> None:
         self.words = sorted_words.rechunk()
 
+    @cached_property
+    def _listed(self) -> list[str]:
+        return self.words.to_list()
+
     def row(self, word: str) -> int:
-        """The word's row, or MISSING."""
-        row = bisect_left(self.words, word)
-        return row if row < len(self.words) and self.words[row] == word else MISSING
+        """The word's row, or MISSING. It is for rules that try many words, one at a time."""
+        return _row_in(self._listed, word)
 
     def __contains__(self, word: str) -> bool:
         return self.row(word) != MISSING
@@ -36,7 +44,7 @@ class WordIndex:
     def find(self, words: pl.Series | Sequence[str]) -> Integers:
         """Each word's row, or MISSING."""
         if len(words) <= _FEW or self.words.is_empty():
-            return np.array([self.row(word) for word in words], np.intp)
+            return np.array([_row_in(self.words, word) for word in words], np.intp)
         sought = pl.Series(words, dtype=pl.String)
         rows = self.words.search_sorted(sought).to_numpy().astype(np.intp)
         is_found = self.words.gather(rows.clip(max=len(self.words) - 1)) == sought
@@ -153,7 +161,7 @@ class Words:
 
 @cache
 def _id_of(listed_form: str) -> int:
-    return listed_forms().row(listed_form)
+    return int(listed_forms().find([listed_form])[0])
 
 
 @cache
