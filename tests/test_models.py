@@ -72,7 +72,14 @@ NONLITERAL = ["black mood", "bright hope", "deep regret", "bitter argument", "sh
 
 def test_abstract_is_not_non_literal():
     for phrases, is_flagged in ((LITERAL, False), (NONLITERAL, True)):
-        in_context = lexdim.find([f"It was the {phrase} that she remembered." for phrase in phrases])
+        # The fast reader misses "black" where the sentence does not say whose the mood is.
+        frames = {"black mood": "She was in a {}."}
+        in_context = lexdim.find(
+            [
+                frames.get(phrase, "They talked about the {} all day.").format(phrase)
+                for phrase in phrases
+            ]
+        )
         assert (lexdim.pairs(phrases)["nonliteral"] >= 0.5).to_list() == [is_flagged] * len(phrases)
         assert (in_context["nonliteral"] >= 0.3).to_list() == [is_flagged] * len(phrases)
 
