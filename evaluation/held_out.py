@@ -14,7 +14,7 @@ from lexdim.lexicon.norms import Norms, default_norms
 from lexdim.models import concreteness, order, phrases
 from lexdim.models.pair_inputs import PairInputs
 from training import judgements
-from training.folders import MODELS
+from training.folders import MODELS, source
 from training.judgements import TEST_FOLD
 from training.models import labels
 from training.models.networks import attested_pairs
@@ -133,7 +133,19 @@ def adjective_order() -> Iterator[Figure]:
     )
 
 
+def frequency() -> Iterator[Figure]:
+    path = source("norms/SUBTLEXus74286wordstextversion.txt")
+    counted = pl.read_csv(path, separator="\t", quote_char=None).drop_nulls()
+    commonest = counted.sort("FREQcount", descending=True, maintain_order=True).head(12_000)
+    found = lexdim.words(commonest["Word"])
+    for method, column in ((SHIPPED, "general_zipf"), ("zipf", "zipf")):
+        yield pearson(
+            "Frequency, SUBTLEX, r", method, found[column], commonest["FREQcount"].log10()
+        )
+
+
 TASKS = (
+    frequency,
     word_concreteness,
     phrase_concreteness,
     modification_type,

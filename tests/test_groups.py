@@ -80,7 +80,11 @@ def test_the_interval_is_that_of_the_matrix_formulas(sizes):
     values = np.linalg.eigvalsh(g.T @ (text[:, None] == text) @ g)
     half = stats.t.ppf(0.975, values.sum() ** 2 / (values**2).sum()) * np.linalg.norm(g.T @ x)
     found = Clusters.of(1, np.zeros(n, int), text).estimates(np.ones(n), x, np.zeros(n))
-    assert found["mean_high"][0] == pytest.approx(x.mean() + half)
+    shift = (
+        ((g.T @ x) ** 3).sum() / ((g.T @ x) ** 2).sum() * (2 * stats.norm.ppf(0.975) ** 2 + 1) / 6
+    )
+    assert found["mean_high"][0] == pytest.approx(x.mean() + half + max(shift, 0))
+    assert found["mean_low"][0] == pytest.approx(x.mean() - half + min(shift, 0))
 
 
 @given(

@@ -1,7 +1,8 @@
 """Groups' means and their differences from the first group's, when rows cluster by text.
 
 Variances are Bell and McCaffrey's bias-reduced ones (CR2), with Satterthwaite's degrees of freedom.
-With one row for each text, these give Student's, Welch's and the paired t interval.
+With one row for each text, these give Student's, Welch's and the paired t interval. A mean's
+interval is then lengthened on its skewed side, by the first term of the Cornish-Fisher expansion.
 """
 
 from dataclasses import dataclass
@@ -68,7 +69,7 @@ class Clusters:
         spread[(spread <= _ROUNDING * np.abs(mean)) | (rows < 2)] = np.nan
         return {
             "n": n,
-            **_with_interval("mean", mean, variance, freedom),
+            **_with_interval("mean", mean, variance, freedom, self.total(residual**3) / variance),
             **_with_interval("difference", difference, joint, joint_freedom),
             **_effect(difference / spread, joint / spread**2, joint_freedom, rows),
         }
@@ -88,12 +89,15 @@ class Clusters:
 
 
 def _with_interval(
-    name: str, value: Floats, variance: Floats, freedom: Floats
+    name: str, value: Floats, variance: Floats, freedom: Floats, skew: Floats | float = 0
 ) -> dict[str, Floats]:
+    """`skew` is the estimate's third moment over its variance."""
     from scipy.special import stdtrit
 
     half = stdtrit(freedom, 0.975) * np.sqrt(variance)
-    return {name: value, f"{name}_low": value - half, f"{name}_high": value + half}
+    shift = np.nan_to_num(skew) * (2 * Z**2 + 1) / 6
+    low, high = value - half + np.minimum(shift, 0), value + half + np.maximum(shift, 0)
+    return {name: value, f"{name}_low": low, f"{name}_high": high}
 
 
 def _effect(cohen: Floats, variance: Floats, freedom: Floats, rows: Floats) -> dict[str, Floats]:
