@@ -1,5 +1,6 @@
 """The command's verbs, and how it ends."""
 
+import gc
 import io
 import os
 import signal
@@ -89,6 +90,7 @@ def _tell(message: object) -> None:
 
 
 def main() -> None:
+    gc.freeze()  # the modules live to the end, and searching them for garbage slows a short command
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     tell_once = cache(_tell)  # a file may be read twice

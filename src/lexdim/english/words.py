@@ -16,7 +16,7 @@ from lexdim.english.lists import word_list
 FORMS_FILE = DATA / "english" / "forms.parquet"
 
 _NOT_SEARCHED = -2
-_FEW = 4  # words; a call into Polars costs as much as seeking these one by one
+_FEW = 16  # words; a call into Polars costs as much as seeking these one by one
 
 
 def _row_in(sorted_words: pl.Series | list[str], word: str) -> int:
