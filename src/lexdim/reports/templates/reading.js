@@ -1,8 +1,9 @@
 function showEvidence(explanations) {
   const box = document.getElementById("evidence");
-  let word = null, top = 0;
+  let word = null, top = 0, waiting = 0;
 
   function show(target) {
+    cancelAnimationFrame(waiting);  // or a tap's focus would reopen a box that was just closed
     word = target;
     box.hidden = !word.dataset?.evidence;
     if (box.hidden) return;
@@ -19,9 +20,13 @@ function showEvidence(explanations) {
   addEventListener("pointermove", ({ target, pointerType }) => { if (pointerType !== "touch" && target !== word) show(target); });
   addEventListener("click", ({ target }) => show(target));
   // A frame later, when the browser has scrolled to the word.
-  addEventListener("focusin", ({ target }) => requestAnimationFrame(() => show(target)));
+  addEventListener("focusin", ({ target }) => { waiting = requestAnimationFrame(() => show(target)); });
   addEventListener("scroll", () => { if (word?.getBoundingClientRect().top !== top) box.hidden = true; });
-  addEventListener("keydown", ({ key }) => { if (key === "Escape") box.hidden = true; });
+  addEventListener("keydown", ({ key }) => {
+    if (key !== "Escape") return;
+    cancelAnimationFrame(waiting);
+    box.hidden = true;
+  });
   for (const event of ["resize", "hashchange"]) addEventListener(event, () => { box.hidden = true; });
 }
 
