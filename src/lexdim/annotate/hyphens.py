@@ -33,7 +33,7 @@ def join_hyphenated(rows: TaggedWords) -> TaggedWords:
     words, joined = rows.at(leader), word_of_row[first]
     words = replace(words, form=words.form.replace(joined, forms))
     words.word_class[joined] = _joined_class(
-        word_class[first], word_class[last], np.append(word_class, 0)[last + 1]
+        word_class[first], word_class[last], np.append(word_class, np.intp(0))[last + 1]
     )
     if words.lemma is not None:
         words.lemma.ids[joined] = MISSING
@@ -41,7 +41,7 @@ def join_hyphenated(rows: TaggedWords) -> TaggedWords:
         return words
 
     # The word takes the place in the parse of its last part whose head lies outside it.
-    parent = np.append(word_of_row, NO_HEAD)[rows.parent]
+    parent = np.append(word_of_row, np.intp(NO_HEAD))[rows.parent]
     outward = parts[is_word[parts] & (parent[parts] != word_of_row[parts])]
     np.maximum.at(leader, word_of_row[outward], outward)
     relation, is_adjective = rows.relation[leader], words.word_class[joined] == WordClass.ADJECTIVE

@@ -35,7 +35,7 @@ def _may_be_name() -> Flags:
 @cache
 def _is_well_known_name() -> Flags:
     """Many a short one is a common word elsewhere: "Las", "Der"."""
-    lengths = np.append(listed_forms().words.str.len_bytes().to_numpy(), 0)
+    lengths = np.append(listed_forms().words.str.len_bytes().to_numpy(), np.intp(0))
     is_known: Flags = _may_be_name() & (usage("zipf") >= _WELL_KNOWN) & (lengths > 3)
     return is_known
 

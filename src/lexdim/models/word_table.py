@@ -56,7 +56,7 @@ class WordTable:
     def _vectors(self) -> tuple[Integers, Integers]:
         # A plain view, since slicing a memmap object is slow.
         table = np.load(self._folder / "vectors.npy", mmap_mode="r").view(np.ndarray)
-        return table, np.append(np.load(self._folder / "vector-rows.npy"), MISSING)
+        return table, np.append(np.load(self._folder / "vector-rows.npy"), np.intp(MISSING))
 
     def vectors_at(self, rows: Integers) -> Floats:
         """Whole numbers, with the leading dimensions first, and zeros for MISSING."""

@@ -123,7 +123,7 @@ def course_report(
     def moving_mean(name: str) -> pl.DataFrame:
         weights = ours["words"].fill_null(0) * rows[name].is_not_null()
         sums, sizes = (
-            np.append(0, v.cum_sum()) for v in (rows[name].fill_null(0) * weights, weights)
+            np.append(np.intp(0), v.cum_sum()) for v in (rows[name].fill_null(0) * weights, weights)
         )
         mean = ratio(sums[after] - sums[first], sizes[after] - sizes[first])
         own = {"mean": mean, "begins": texts.gather(at).str.head(80), "measure": name}
