@@ -8,6 +8,8 @@ from lexdim.annotate.tokens import Tokens, WordClass
 from lexdim.base.arrays import MISSING, Flags, Integers
 from lexdim.lexicon.norms import Norms
 
+_OVERLAPPING = 5  # the most compounds that can come before one and share a word with it
+
 
 class Compounds(NamedTuple):
     first: Integers
@@ -19,18 +21,19 @@ def find_compounds(norms: Norms, tokens: Tokens, opens_sentence: Flags) -> Compo
     """Two or three content words that end in a common noun: from the left, the longest first."""
     joins_next = (tokens.word_class[:-1] >= WordClass.PROPER_NOUN) & ~opens_sentence[1:]
     last = (joins_next & (tokens.word_class[1:] == WordClass.NOUN)).nonzero()[0] + 1
-    found: list[tuple[int, int, int]] = []
+    found = [np.empty((3, 0), np.intp)]
     for length in (2, 3):
         if length == 3:
             last = last[(last >= 2) & joins_next[last - 2]]
         if len(last):
             parts = [tokens.form[last - back] for back in reversed(range(length))]
             rows = norms.phrases.rows(parts, tokens.lemma[last])
-            ends, rows = last[rows != MISSING].tolist(), rows[rows != MISSING].tolist()
-            found += [(end - length + 1, -end, row) for end, row in zip(ends, rows, strict=True)]
-    kept, free = [], 0
-    for first, negated_end, row in sorted(found):
-        if first >= free:
-            kept.append((first, -negated_end, row))
-            free = 1 - negated_end
-    return Compounds(*np.array(kept, int).reshape(-1, 3).T)
+            found.append(np.array([last - length + 1, last, rows])[:, rows != MISSING])
+    first, last, rows = np.hstack(found)
+    order = np.lexsort((-last, first))
+    first, last, rows = first[order], last[order], rows[order]
+    is_kept = np.ones(len(first), bool)
+    for later in ((first[1:] <= np.maximum.accumulate(last[:-1])).nonzero()[0] + 1).tolist():
+        near = slice(max(later - _OVERLAPPING, 0), later)
+        is_kept[later] = not (is_kept[near] & (last[near] >= first[later])).any()
+    return Compounds(first[is_kept], last[is_kept], rows[is_kept])

@@ -10,18 +10,17 @@ from lexdim.base.arrays import Flags, Integers
 
 
 def metaphor_rows(passage: Passage, is_english: Flags) -> pl.DataFrame:
-    content = passage.content
-    is_flagged = passage.nonliteral[content] >= passage.job.threshold
-    flagged = (is_flagged & is_english[passage.document[content]]).nonzero()[0]
-    words = content[flagged]
+    words = passage.content[passage.judged.nonliteral[passage.content] >= passage.job.threshold]
+    words = words[is_english[passage.document[words]]]
+    words = words[~np.isnan(passage.nonliteral(words))]
     columns = {
         **passage.places(words),
         "token": passage.written(words),
         "lemma": passage.lemmas(words).series(),
         "word_class": pl.Series(WordClass.NAMES).gather(passage.tokens.word_class[words]),
-        "nonliteral": passage.nonliteral[words],
-        "sense_concreteness": passage.sense_concreteness[flagged],
-        "concreteness": passage.concreteness.value[flagged],
+        "nonliteral": passage.judged.nonliteral[words],
+        "sense_concreteness": passage.sense_concreteness(words),
+        "concreteness": passage.concreteness_of(words).value,
         "context": passage.contexts(words),
         "occurrence": _occurrences(passage, words),
     }

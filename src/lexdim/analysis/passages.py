@@ -23,7 +23,7 @@ from lexdim.lexicon.norms import default_norms
 from lexdim.models.concreteness import Concreteness, concreteness
 from lexdim.models.pair_inputs import Pairs
 from lexdim.models.readers.judgement import Judgement, sense_concreteness
-from lexdim.models.subjectivity import subjectivity
+from lexdim.models.subjectivity import subjectivity_in_text
 
 CONTEXT_TOKENS: Final = 30  # of its sentence, on each side of a word
 _LONGEST_CONTEXT = 1000  # characters on each side
@@ -67,15 +67,14 @@ class Passage:
             is_lower & ~spans.is_hyphenated[at] & (self.tokens.word_class[at] < WordClass.NOUN)
         ]
 
-    @cached_property
-    def _sought(self) -> tuple[Words, Words]:
-        """The forms and lemmas by which `content` is looked up in any norms.
+    def _sought(self, content: Integers) -> tuple[Words, Words]:
+        """The forms and lemmas by which content words are looked up in any norms.
 
         The verb "rose" goes by "rise", since the rating of "rose" is the flower's.
         """
-        forms, lemmas = self.tokens.form[self.content], self.tokens.lemma[self.content]
+        forms, lemmas = self.tokens.form[content], self.tokens.lemma[content]
         is_inflected = (forms.ids != lemmas.ids) & (
-            self.tokens.word_class[self.content] != WordClass.NOUN
+            self.tokens.word_class[content] != WordClass.NOUN
         )
         at = is_inflected.nonzero()[0]
         at = at[self.basis.models.facts.of("is_noun_or_adjective", forms[at]) > 0]
@@ -85,7 +84,7 @@ class Passage:
         """These tokens' values in each added norm. A name has none."""
         if not self.basis.added:
             return {}
-        forms = self.tokens.form.replace(self.content, self._sought[0])[positions]
+        forms = self.tokens.form.replace(self.content, self._sought(self.content)[0])[positions]
         is_name = self.tokens.word_class[positions] == WordClass.PROPER_NOUN
         return {
             norm.name: np.where(
@@ -94,10 +93,13 @@ class Passage:
             for norm in self.basis.added
         }
 
+    def concreteness_of(self, content: Integers) -> Concreteness:
+        """Of these content words, each by itself."""
+        return self.basis.concreteness(*self._sought(content))
+
     @cached_property
     def concreteness(self) -> Concreteness:
-        """Of each of `content`, by itself."""
-        return self.basis.concreteness(*self._sought)
+        return self.concreteness_of(self.content)
 
     @cached_property
     def rated(self) -> Rated:
@@ -116,34 +118,27 @@ class Passage:
     @cached_property
     def subjectivity(self) -> Floats:
         """Of each of `adjectives`."""
-        distinct, positions = self.lemmas(self.adjectives).distinct()
-        models, evidence = self.basis.models, self.basis.evidence
-        return subjectivity(models, evidence, distinct, is_adjective=True)[positions]
+        of_words = subjectivity_in_text(self.basis.models, self.basis.evidence)
+        return of_words(self.lemmas(self.adjectives))
 
     @cached_property
     def pairs(self) -> Pairs:
         return Pairs.of(self.lemmas(self.pair_adjectives), self.lemmas(self.pair_nouns))
 
-    @cached_property
-    def _standard_rating(self) -> Floats:
-        """Of each of `content`, as the readers learnt them: under the default norms."""
-        if self.basis.evidence.own_norms is None:
-            return self.concreteness.value
-        return concreteness(self.basis.models.table, default_norms(), *self._sought).value
+    def _standard_rating(self, content: Integers) -> Floats:
+        """As the readers learnt it: under the default norms."""
+        if len(content) == len(self.content) and self.basis.evidence.own_norms is None:
+            return self.concreteness.value  # which other columns need too
+        return concreteness(self.basis.models.table, default_norms(), *self._sought(content)).value
 
-    @cached_property
-    def nonliteral(self) -> Floats:
-        """Of each token. Only a content word that lexdim knows has one."""
-        known = self.content[~np.isnan(self._standard_rating)]
-        values = np.full(len(self.tokens), np.nan)
-        values[known] = self.judged.nonliteral[known]
-        return values
+    def nonliteral(self, content: Integers) -> Floats:
+        """Of these content words. Only one that lexdim knows has a value."""
+        is_unknown = np.isnan(self._standard_rating(content))
+        return np.where(is_unknown, np.nan, self.judged.nonliteral[content])
 
-    @cached_property
-    def sense_concreteness(self) -> Floats:
-        """Of each of `content`."""
-        sense, doubt = self.judged.sense[self.content], self.judged.doubt[self.content]
-        values: Floats = sense_concreteness(self._standard_rating, sense, doubt)
+    def sense_concreteness(self, content: Integers) -> Floats:
+        sense, doubt = self.judged.sense[content], self.judged.doubt[content]
+        values: Floats = sense_concreteness(self._standard_rating(content), sense, doubt)
         return values.clip(1, 5).round(2)
 
     def places(self, positions: Integers) -> dict[str, Any]:

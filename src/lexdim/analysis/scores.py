@@ -27,11 +27,12 @@ def _sums(passage: Passage, bounds: Integers, is_english: Flags) -> Sums:
         sums[name] = np.diff(positions.searchsorted(bounds))
 
     def add(name: str, positions: Integers, values: Floats) -> None:
-        known = (~np.isnan(values)).nonzero()[0]
-        totals = np.zeros(len(known) + 1, np.int64)
-        np.rint(values[known] * _UNIT).astype(np.int64).cumsum(out=totals[1:])
-        edges = positions[known].searchsorted(bounds)
-        sums[name], sums[f"{name} known"] = np.diff(totals[edges]), np.diff(edges)
+        whole, totals = np.rint(values * _UNIT), np.zeros(len(values) + 1, np.int64)
+        whole[unknown := np.isnan(whole).nonzero()[0]] = 0
+        whole.astype(np.int64).cumsum(out=totals[1:])
+        edges = positions.searchsorted(bounds)
+        sums[name] = np.diff(totals[edges])
+        sums[f"{name} known"] = np.diff(edges - unknown.searchsorted(edges))
 
     units = passage.rated
     is_rated = units.concreteness.norm_row != MISSING
@@ -43,9 +44,10 @@ def _sums(passage: Passage, bounds: Integers, is_english: Flags) -> Sums:
     add("concreteness", units.positions, units.concreteness.value)
     add("rated", units.positions[is_rated], units.concreteness.value[is_rated])
     add("subjectivity", passage.adjectives, passage.subjectivity)
-    add("nonliteral", passage.pair_adjectives, passage.nonliteral[passage.pair_adjectives])
-    add("nonliteral words", passage.content, passage.nonliteral[passage.content])
-    add("sense", passage.content, passage.sense_concreteness)
+    nonliteral, in_pairs = passage.nonliteral(passage.content), passage.pair_adjectives
+    add("nonliteral", in_pairs, nonliteral[passage.content.searchsorted(in_pairs)])
+    add("nonliteral words", passage.content, nonliteral)
+    add("sense", passage.content, passage.sense_concreteness(passage.content))
     add("opinion words", passage.words, passage.judged.opinion[passage.words])
     count("content", passage.content)
     for name, values in passage.added(passage.content).items():
@@ -67,8 +69,8 @@ def _numbers(passage: Passage) -> Integers:
     spans, forms = passage.batch.spans, passage.tokens.form
     is_number = is_digit(spans.symbols[spans.first]) | forms.are_in("numbers")
     hyphenated = spans.is_hyphenated.nonzero()[0]  # "forty-two", "three-year-old"
-    firsts = [form.partition("-")[0] for form in forms[hyphenated].strings()]
-    is_number[hyphenated] |= np.array([first in word_list("numbers") for first in firsts], bool)
+    numbers, compounds = word_list("numbers"), forms[hyphenated].strings()
+    is_number[hyphenated] |= np.array([c.partition("-")[0] in numbers for c in compounds], bool)
     is_number[1:] &= ~is_number[:-1] | spans.opens_sentence[1:]
     return is_number.nonzero()[0]
 

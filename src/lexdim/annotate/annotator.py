@@ -7,7 +7,6 @@ from itertools import pairwise
 from typing import Final
 
 import numpy as np
-import polars as pl
 
 from lexdim.annotate.features import form_index, shapes
 from lexdim.annotate.line_ends import end_lines
@@ -16,6 +15,7 @@ from lexdim.annotate.respelling import respell
 from lexdim.annotate.tokenizer import Spans, tokenize
 from lexdim.annotate.tokens import NO_HEAD, Tokens, WordClass
 from lexdim.base.arrays import MISSING, Flags, Integers
+from lexdim.english.folding import fold
 from lexdim.english.words import Words, listed_count
 
 BATCH_CHARACTERS: Final = 400_000  # a sentence longer than this is cut where no pair is
@@ -138,7 +138,7 @@ def _forms(text: str, spans: Spans, form_ids: Integers) -> Words:
         return forms
     places = zip(spans.start[foreign].tolist(), spans.end[foreign].tolist(), strict=True)
     written_out = [text[start:end].encode(errors="ignore").decode() for start, end in places]
-    return forms.replace(foreign, Words.written(pl.Series(written_out)))
+    return forms.replace(foreign, Words.of(map(fold, written_out)))
 
 
 def in_parts(pieces: Iterable[str], size: int, *, lines: bool = False) -> Iterator[str]:

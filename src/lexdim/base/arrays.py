@@ -48,10 +48,34 @@ def elect(hashes: Integers) -> tuple[Integers, Integers]:
 
 def take(values: Floats, rows: Integers) -> Floats:
     """The values at these rows, and NaN for MISSING."""
-    found = np.full(rows.shape + values.shape[1:], np.nan, values.dtype)
-    known = rows != MISSING
-    found[known] = values[rows[known]]
+    if not len(values):
+        return np.full(rows.shape + values.shape[1:], np.nan, values.dtype)
+    found = values.take(rows, axis=0)
+    found[(rows == MISSING).nonzero()] = np.nan
     return found
+
+
+def run_sums(rows: NDArray[np.uint8], bounds: Integers) -> Integers:
+    """The sums of the rows between each two of `bounds`. The width is a multiple of four."""
+    # Four columns are added at once as one 64-bit number, in pieces too short to overflow.
+    is_cut = np.zeros(len(rows) + 1, bool)
+    is_cut[bounds] = is_cut[::256] = True
+    cuts = is_cut[:-1].nonzero()[0]
+    totals = np.zeros((len(cuts) + 1, rows.shape[1]), np.int32)
+    totals[1:] = np.add.reduceat(rows.astype(np.uint16).view(np.uint64), cuts).view(np.uint16)
+    return np.diff(totals.cumsum(axis=0, out=totals).take(cuts.searchsorted(bounds), 0), axis=0)
+
+
+def run_maxima(rows: NDArray[np.uint8], bounds: Integers) -> NDArray[np.uint8]:
+    """The highest values in the rows between each two of `bounds`, and 0 where there are none."""
+    first, sizes = bounds[:-1], np.diff(bounds)
+    maxima, width = np.zeros((len(first), rows.shape[1]), np.uint8), 1
+    # Each row holds the maxima of `width` rows from it on, and two such spans cover a run.
+    while (sizes >= width).any():
+        at = (sizes // width == 1).nonzero()[0]
+        maxima[at] = np.maximum(rows.take(first[at], 0), rows.take(bounds[at + 1] - width, 0))
+        rows, width = np.maximum(rows[:-width], rows[width:]), 2 * width
+    return maxima
 
 
 def column_at(column: pl.Series, rows: Integers) -> pl.Series:

@@ -12,7 +12,14 @@ import numpy as np
 
 from lexdim.base.arrays import MISSING, Flags, Integers
 from lexdim.english.lists import word_list
-from lexdim.english.words import WordIndex, Words, form_property, listed_forms, members_of
+from lexdim.english.words import (
+    WordIndex,
+    Words,
+    form_property,
+    listed_count,
+    listed_forms,
+    members_of,
+)
 
 # What each turns a form into: the singular; the infinitive; the plain degree; the adjective
 # behind an -ly adverb; the American spelling. A form that has none stays as it is.
@@ -111,23 +118,23 @@ def look_up(index: WordIndex, words: Words, *to_lemma: Mapping | Words) -> Integ
     rows = index.rows(words)
     if not len(missing := (rows == MISSING).nonzero()[0]):
         return rows
-    forms, found = words[missing], rows[missing]
-
-    def try_variants(variants: Words, source: Words) -> None:
-        if len(new := ((found == MISSING) & (variants.ids != source.ids)).nonzero()[0]):
-            found[new] = index.rows(variants[new])
-
-    tried = [forms]
+    # The words that are still sought, and each different way to write them, the best first.
+    tried = [(missing, words[missing])]
     for way in to_lemma:
-        tried.append(way[missing] if isinstance(way, Words) else convert(forms, way))
-        try_variants(tried[-1], forms)
+        lemmas = way[missing] if isinstance(way, Words) else convert(words[missing], way)
+        differs = (lemmas.ids != words.ids[missing]).nonzero()[0]
+        tried.append((missing[differs], lemmas[differs]))
+        rows[missing[differs]] = index.rows(lemmas[differs])
+        if not len(missing := missing[rows[missing] == MISSING]):
+            return rows
+    owners = np.concatenate([at[rows[at] == MISSING] for at, _ in tried])
+    sources = Words.joined([some[rows[at] == MISSING] for at, some in tried])
     for respell in (american, british, _without_hyphens):
-        for source in tried if MISSING in found else ():
-            # Id 0 has no other spelling, so it masks the words that need no more work.
-            is_new = (found == MISSING) & ((source is forms) | (source.ids != forms.ids))
-            masked = Words(source.ids * is_new, source.unlisted)
-            try_variants(respell(masked), masked)
-    rows[missing] = found
+        variants = respell(sources)
+        if len(new := ((variants.ids != sources.ids) & (rows[owners] == MISSING)).nonzero()[0]):
+            found = index.rows(variants[new])
+            at, best = np.unique(owners[new[found != MISSING]], return_index=True)
+            rows[at] = found[found != MISSING][best]
     return rows
 
 
@@ -158,10 +165,11 @@ def _is_hyphenated() -> Flags:
 def _without_hyphens(words: Words) -> Words:
     if not len(at := _is_hyphenated().take(words.ids, mode="clip").nonzero()[0]):
         return words
-    forms = zip(at.tolist(), words[at].strings(), strict=True)
-    return _replaced(
-        words, {position: form.replace("-", " ") for position, form in forms if "-" in form}
-    )
+    forms = words[at].strings()
+    phrases = [form.replace("-", " ") for form in forms if "-" in form]
+    # No listed form has a space.
+    unlisted = Words(listed_count() + np.arange(len(phrases)), phrases)
+    return words.replace(at[["-" in form for form in forms]], unlisted)
 
 
 def are_quantifiers(words: Words) -> Flags:

@@ -1,12 +1,15 @@
 """Words as integers, so that no stage handles a string per token."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import repeat
+from typing import Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from lexdim.base.arrays import MISSING, Flags, Integers, distinct
 from lexdim.base.resources import DATA
@@ -15,54 +18,78 @@ from lexdim.english.lists import word_list
 
 FORMS_FILE = DATA / "english" / "forms.parquet"
 
-_NOT_SEARCHED = -2
+_NOT_YET = -2  # no row and no score is this
 _FEW = 16  # words; a call into Polars costs as much as seeking these one by one
+# Costs in units of one word's entry in a dictionary.
+_CALL_COST, _SEARCH_COST, _LONE_SEARCH_COST = 800, 5, 50
 
 
-def _row_in(sorted_words: pl.Series | list[str], word: str) -> int:
+def _row_in(sorted_words: pl.Series, word: str) -> int:
     row = bisect_left(sorted_words, word)
     return row if row < len(sorted_words) and sorted_words[row] == word else MISSING
 
 
 class WordIndex:
-    """Finds words in a sorted column, which has each only once, by binary search."""
+    """Finds words in a sorted column, which has each only once.
+
+    It uses binary search until that has cost as much as making a dictionary will.
+    """
 
     def __init__(self, sorted_words: pl.Series) -> None:
         self.words = sorted_words.rechunk()
+        self._patience = len(self.words)
 
     @cached_property
-    def _listed(self) -> list[str]:
-        return self.words.to_list()
+    def _rows(self) -> dict[str, int]:
+        return dict(zip(self.words.to_list(), range(len(self.words)), strict=True))
 
     def row(self, word: str) -> int:
         """The word's row, or MISSING. It is for rules that try many words, one at a time."""
-        return _row_in(self._listed, word)
+        if self._patience <= 0:
+            return self._rows.get(word, MISSING)
+        self._patience -= _LONE_SEARCH_COST
+        return _row_in(self.words, word)
 
     def __contains__(self, word: str) -> bool:
         return self.row(word) != MISSING
 
     def find(self, words: pl.Series | Sequence[str]) -> Integers:
         """Each word's row, or MISSING."""
-        if len(words) <= _FEW or self.words.is_empty():
-            return np.array([_row_in(self.words, word) for word in words], np.intp)
+        if len(words) <= _FEW:
+            return np.array([self.row(word) for word in words], np.intp)
+        self._patience -= _CALL_COST + _SEARCH_COST * len(words)
+        if self._patience <= 0:
+            strings = words.to_list() if isinstance(words, pl.Series) else words
+            return np.fromiter(map(self._rows.get, strings, repeat(MISSING)), np.intp, len(words))
         sought = pl.Series(words, dtype=pl.String)
         rows = self.words.search_sorted(sought).to_numpy().astype(np.intp)
         is_found = self.words.gather(rows.clip(max=len(self.words) - 1)) == sought
         return np.where(is_found.to_numpy(), rows, MISSING)
 
     @cached_property
-    def _row_of_form(self) -> Integers:
-        return np.full(listed_count() + 1, _NOT_SEARCHED, np.int32)
+    def rows(self) -> "Remembered":
+        """The same for words as integers."""
+        return Remembered(lambda words: self.find(words.strings()), np.int32)
 
-    def rows(self, words: "Words") -> Integers:
-        """The same for words as integers. A listed form is sought only once."""
-        rows = self._row_of_form.take(words.ids, mode="clip")
-        if len(new := (rows == _NOT_SEARCHED).nonzero()[0]):
-            sought, positions = words[new].distinct()
-            found, is_listed = self.find(sought.strings()), ~sought.is_unlisted()
-            rows[new] = found[positions]
-            self._row_of_form[sought.ids[is_listed]] = found[is_listed]
-        return rows
+
+class Remembered:
+    """A function that gives each word a number, and is asked only once about a listed form."""
+
+    def __init__(self, function: Callable[["Words"], NDArray[Any]], kind: type) -> None:
+        self._function = function
+        self._values: NDArray[Any] = np.full(listed_count() + 1, _NOT_YET, kind)
+
+    def __call__(self, words: "Words") -> NDArray[Any]:
+        values: NDArray[Any] = self._values.take(words.ids, mode="clip")
+        if len(new := (values == _NOT_YET).nonzero()[0]):
+            sought = words[new]
+            if sought.is_unlisted().all():
+                values[new] = self._function(sought)
+                return values
+            sought, positions = sought.distinct()
+            found, is_listed = self._function(sought), ~sought.is_unlisted()
+            values[new], self._values[sought.ids[is_listed]] = found[positions], found[is_listed]
+        return values
 
 
 @cache
@@ -107,6 +134,13 @@ class Words:
         values, positions = distinct(strings)
         return cls.of(fold_column(values))[positions]
 
+    @classmethod
+    def joined(cls, parts: Sequence["Words"]) -> "Words":
+        ids = np.concatenate([part.ids for part in parts])
+        unlisted = [word for part in parts for word in part[part.is_unlisted()].strings()]
+        ids[ids >= listed_count()] = np.arange(listed_count(), listed_count() + len(unlisted))
+        return cls(ids, unlisted)
+
     def __len__(self) -> int:
         return len(self.ids)
 
@@ -123,7 +157,7 @@ class Words:
         unlisted, count = self.unlisted_positions(), listed_count()
         if len(unlisted) == len(self):
             return list(map(self.unlisted.__getitem__, (self.ids - count).tolist()))
-        strings: list[str] = listed_forms().words.gather(np.minimum(self.ids, count - 1)).to_list()
+        strings: list[str] = listed_forms().words[np.minimum(self.ids, count - 1)].to_list()
         for position, index in zip(
             unlisted.tolist(), (self.ids[unlisted] - count).tolist(), strict=True
         ):

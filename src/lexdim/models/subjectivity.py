@@ -1,5 +1,6 @@
 """An adjective's subjectivity, 0 to 1: a linear function of its rates, plus a term for the word."""
 
+from functools import lru_cache, partial
 from typing import Final
 
 import numpy as np
@@ -7,7 +8,7 @@ import polars as pl
 
 from lexdim.base.arrays import MISSING, Floats, column_at
 from lexdim.english.morphology import are_quantifiers
-from lexdim.english.words import Words
+from lexdim.english.words import Remembered, Words
 from lexdim.lexicon.evidence import Evidence, default_evidence
 from lexdim.models.fitted import Models
 from lexdim.models.shrinkage import adjective_features
@@ -40,6 +41,11 @@ def subjectivity(
             is_listed = table.values("in-wordnet-as-adjective")[table.index.rows(adjectives)] > 0
             is_known |= is_listed & (profile["adjective"] >= _LEAST_LISTED_SHARE * profile["noun"])
     return np.where(is_known & ~are_quantifiers(adjectives), value.clip(0, 1).round(3), np.nan)
+
+
+@lru_cache(maxsize=4)
+def subjectivity_in_text(models: Models, evidence: Evidence) -> Remembered:
+    return Remembered(partial(subjectivity, models, evidence, is_adjective=True), float)
 
 
 def subjectivity_source(models: Models, adjectives: Words, values: Floats) -> pl.Series:

@@ -10,7 +10,7 @@ import polars as pl
 from lexdim.base.arrays import MISSING, Floats, Integers
 from lexdim.english.derivation import Derivation, derive
 from lexdim.english.morphology import Mapping, look_up
-from lexdim.english.words import WordIndex, Words
+from lexdim.english.words import Remembered, WordIndex, Words
 
 VECTOR_STEPS: Final = 8  # a stored vector's steps to one unit
 
@@ -42,12 +42,14 @@ class WordTable:
     def own_rows(self, words: Words, *to_lemma: Mapping | Words) -> Integers:
         return look_up(self.index, words, *to_lemma)
 
-    def nearest_rows(self, words: Words) -> Integers:
+    @cached_property
+    def nearest_rows(self) -> Remembered:
         """Each word's row, or else that of the word that it is made from."""
-        rows = self.index.rows(words)
+        return Remembered(self._nearest_rows, np.int32)
+
+    def _nearest_rows(self, words: Words) -> Integers:
+        rows = self.own_rows(words, "noun", "adjective", "verb")
         if len(missing := (rows == MISSING).nonzero()[0]):
-            rows[missing] = self.own_rows(words[missing], "noun", "adjective", "verb")
-            missing = missing[rows[missing] == MISSING]
             found = map(self.derivation_of, words[missing].strings())
             rows[missing] = self.index.find([derived.head if derived else "" for derived in found])
         return rows

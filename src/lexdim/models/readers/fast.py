@@ -13,9 +13,11 @@ import numpy as np
 import polars as pl
 
 from lexdim.annotate.annotator import Annotated
+from lexdim.annotate.features import form_index
+from lexdim.annotate.keys import keys_of_words
 from lexdim.annotate.quantized import ZERO, Bytes, Quantized
 from lexdim.annotate.tokens import Role, Tokens, WordClass
-from lexdim.base.arrays import MISSING, Integers
+from lexdim.base.arrays import MISSING, Floats, Integers, run_maxima, run_sums
 from lexdim.english.morphology import convert
 from lexdim.english.words import Words, form_property, listed_count
 from lexdim.models.readers.judgement import WORD_OUTPUTS, Judgement, as_rating
@@ -31,6 +33,8 @@ INPUT_STEPS: Final = 31  # on each side of 0
 STEPS_PER_NAT: Final = 16
 PROJECTION_STEPS: Final = 4096
 
+_NO_ROW = -2
+_ROWS_AT_ONCE = 4096  # of the second stage, whose inputs then stay in the cache
 _CONTRACTIONS = {
     "n't": "not", "'m": "am", "'s": "is", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would",
     "ca": "can", "wo": "will",
@@ -69,14 +73,15 @@ class FastReader:
         words, tags, projection = (
             np.load(folder / f"{name}.npy") for name in ("words", "tags", "projection")
         )
-        # The last row is blank, for the gaps.
-        self._inputs = np.full((len(words) + 1, words.shape[1] + TAG_WIDTH), ZERO, np.uint8)
-        self._inputs[:-1, :-TAG_WIDTH] += words.view(np.uint8)
-        self._tags = (tags.view(np.uint8) + np.uint8(ZERO)).view(np.uint64).ravel()
         self._projection = projection.astype(np.float32)
-        forms = Words.of(pl.read_parquet(folder / "forms.parquet", glob=False).to_series())
-        rows = np.full(listed_count() + 1, MISSING)
-        rows[forms.ids] = np.arange(len(forms))
+        # The last two rows are for a word with no vector, and a blank one for the gaps.
+        self._inputs = np.full((len(words) + 2, words.shape[1] + TAG_WIDTH), ZERO, np.uint8)
+        self._inputs[:-2, :-TAG_WIDTH] += words.view(np.uint8)
+        self._inputs[-2, :-TAG_WIDTH] = self._projected(np.zeros(len(projection) - 1))
+        self._tags = (tags.view(np.uint8) + np.uint8(ZERO)).view(np.uint64).ravel()
+        forms = pl.read_parquet(folder / "forms.parquet", glob=False).to_series()
+        rows = np.full(listed_count() + 1, _NO_ROW)
+        rows[form_index().find(keys_of_words(forms))] = np.arange(len(forms))
         self._row_of_form = rows[plain_form_ids()]
         self._tokens, self._content, self._sentences = (
             Quantized(folder / f"{name}.onnx") for name in ("tokens", "content", "sentences")
@@ -98,12 +103,17 @@ class FastReader:
         sources[1], sources[:, own_row] = MISSING, (row[content], sentence[content])
         states[0] = 0
         gists = np.vstack([gist, np.full(SUMMARY_WIDTH, ZERO, np.uint8)])
-        parts = (inputs, sources[0]), (states, sources[0]), (gists, sources[1])
-        (verdicts,) = self._content(np.hstack([part.take(at, axis=0) for part, at in parts]))
+        verdicts = np.empty((sources.shape[1], SUMMARY_WIDTH), np.uint8)
+        for start in range(CONTENT_GAP, len(verdicts) - CONTENT_GAP, _ROWS_AT_ONCE):
+            at, of_gist = sources[:, start - CONTENT_GAP : start + _ROWS_AT_ONCE + CONTENT_GAP]
+            rows = np.hstack([inputs.take(at, 0), states.take(at, 0), gists.take(of_gist, 0)])
+            inner = self._content(rows)[0][CONTENT_GAP:-CONTENT_GAP]
+            verdicts[start : start + len(inner)] = inner
         verdicts = verdicts.take(own_row, axis=0)
 
         content_bounds = content.searchsorted(bounds)
-        pooled = [gist, _mean(verdicts, content_bounds), _highest(verdicts, content_bounds)]
+        highest = run_maxima(verdicts, content_bounds).clip(min=ZERO)
+        pooled = [gist, _mean(verdicts, content_bounds), highest]
         (opinions,) = self._sentences(np.hstack(pooled))
 
         outputs = np.zeros((len(WORD_OUTPUTS), len(tokens)), np.uint8)
@@ -120,31 +130,19 @@ class FastReader:
         laid_out[row] = own_rows
         inputs: Bytes = self._inputs.take(laid_out, axis=0)
         inputs.view(np.uint64)[:, -1][row] = self._tags.take(tags_of(batch))
-        if len(rare := (own_rows == MISSING).nonzero()[0]):
-            # These are whole numbers, so their sums are exact in any order.
+        rare = (own_rows == _NO_ROW).nonzero()[0]
+        if len(rare := rare[batch.tokens.word_class[rare] >= WordClass.NOUN]):
             vectors = self._table.vectors_at(vector_rows(self._table, batch.tokens, rare))
-            steps = np.rint(
-                (vectors @ self._projection[:-1] + self._projection[-1]) / PROJECTION_STEPS
-            )
-            inputs[row[rare], :-TAG_WIDTH] = steps.clip(-INPUT_STEPS, INPUT_STEPS) + ZERO
+            inputs[row[rare], :-TAG_WIDTH] = self._projected(vectors)
         return inputs
 
-
-def _pooled(reduce: np.ufunc, rows: Bytes, bounds: Integers, kind: type) -> Integers:
-    """Over each run of rows, and 0 for an empty run."""
-    pooled: Integers = np.zeros((len(bounds) - 1, rows.shape[1]), kind)
-    if len(filled := np.diff(bounds).nonzero()[0]):
-        pooled[filled] = reduce.reduceat(rows, bounds[filled], dtype=kind)
-    return pooled
+    def _projected(self, vectors: Floats) -> Floats:
+        # These are whole numbers, so their sums are exact in any order.
+        steps = np.rint((vectors @ self._projection[:-1] + self._projection[-1]) / PROJECTION_STEPS)
+        return steps.clip(-INPUT_STEPS, INPUT_STEPS) + ZERO
 
 
 def _mean(rows: Bytes, bounds: Integers) -> Bytes:
-    """As if each run had one more row of zeros, which lets a short one count for less."""
-    sizes = np.diff(bounds)[:, None].astype(np.uint32) + 1
-    return ((_pooled(np.add, rows, bounds, np.uint32) + ZERO + sizes // 2) // sizes).astype(
-        np.uint8
-    )
-
-
-def _highest(rows: Bytes, bounds: Integers) -> Bytes:
-    return np.maximum(_pooled(np.maximum, rows, bounds, np.uint8), ZERO).astype(np.uint8)
+    """Of each run, as if it had one more row of zeros, which lets a short one count for less."""
+    sizes = np.diff(bounds)[:, None].astype(np.float32) + 1
+    return ((run_sums(rows, bounds) + ZERO) / sizes + 0.5).astype(np.uint8)
