@@ -1,7 +1,8 @@
 """How many of a clean text's pairs come back after it is damaged, and how much repairs change.
 
-A pair comes back if its paragraph gives the same two lemmas. The rules were chosen on paragraphs
-other than these. `python -m evaluation.damage` lists what the repairs change in clean text.
+A pair comes back if its paragraph gives the same two lemmas. Choose rules on `development` or on
+the paragraphs that the readers learn from, and never on `reported`.
+`python -m evaluation.damage` lists what the repairs change in the development paragraphs.
 """
 
 import random
@@ -10,6 +11,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cache
+from typing import NamedTuple
 from unittest import mock
 
 import numpy as np
@@ -120,13 +122,25 @@ DAMAGES: dict[str, Damage] = {
 }
 
 
+class Samples(NamedTuple):
+    development: list[str]
+    reported: list[str]
+
+
 @cache
-def reported_paragraphs() -> list[str]:
-    rng, chosen = random.Random(SEED), []
+def samples() -> Samples:
+    """Two draws from each corpus file, which share no paragraph."""
+    first_rng, second_rng, drawn = random.Random(SEED), random.Random(SEED + 1), Samples([], [])
     for name in corpus_names():
         kept = [p for p in paragraphs_of(name) if len(p) > 40 and is_kept_from_readers(name, p)]
-        chosen += rng.sample(kept, min(len(kept), PARAGRAPHS_OF_EACH_FILE))
-    return chosen
+        drawn.development.extend(_some_of(kept, first_rng))
+        taken = set(drawn.development)
+        drawn.reported.extend(_some_of([p for p in kept if p not in taken], second_rng))
+    return drawn
+
+
+def _some_of(paragraphs: list[str], rng: random.Random) -> list[str]:
+    return rng.sample(paragraphs, min(len(paragraphs), PARAGRAPHS_OF_EACH_FILE))
 
 
 def pairs_of(paragraphs: list[str]) -> list[Counter]:
@@ -145,7 +159,7 @@ def _share(task: str, part, whole) -> Figure:
 
 
 def pairs_that_come_back() -> Iterator[Figure]:
-    paragraphs = reported_paragraphs()
+    paragraphs = samples().reported
     clean = pairs_of(paragraphs)
     for name, damage in DAMAGES.items():
         rng = random.Random(SEED)
@@ -173,7 +187,7 @@ def changed_words(paragraphs: list[str]) -> tuple[list[list[str]], list[int]]:
 
 
 def words_left_alone() -> Iterator[Figure]:
-    changed, sizes = changed_words(reported_paragraphs())
+    changed, sizes = changed_words(samples().reported)
     same = [size - len(words) for words, size in zip(changed, sizes, strict=True)]
     yield _share("Words of clean text that the repairs leave alone", same, sizes)
 
@@ -181,6 +195,5 @@ def words_left_alone() -> Iterator[Figure]:
 TASKS = (pairs_that_come_back, words_left_alone)
 
 if __name__ == "__main__":
-    print(
-        *(" ".join(words) for words in changed_words(reported_paragraphs())[0] if words), sep="\n"
-    )
+    for changed in filter(None, changed_words(samples().development)[0]):
+        print(*changed)

@@ -37,10 +37,22 @@ def _tag(draft: Draft, match: Match) -> None:
     draft.blank(*match.span(), NEWLINE if match["line"] else PARAGRAPH if match["block"] else SPACE)
 
 
+def _address_start(draft: Draft, match: Match) -> str:
+    found = _ADDRESS_START.match(draft.text[max(match.start() - 64, 0) : match.start()][::-1])
+    return found[0][::-1] if found else ""
+
+
 def _address(draft: Draft, match: Match) -> None:
-    start = match.start()
-    name = _ADDRESS_START.match(draft.text[max(start - 64, 0) : start][::-1])
-    draft.blank(start - len(name[0] if name else ""), match.end())
+    draft.blank(match.start() - len(_address_start(draft, match)), match.end())
+
+
+def _bare_link(draft: Draft, match: Match) -> None:
+    """In "the new Amazon.com store" the name is a word of the sentence, and stays."""
+    name = _address_start(draft, match)
+    if name.isalnum() and name[0].isupper() and name.lower() != "www" and "/" not in match[0]:
+        draft.omit(*match.span())
+    else:
+        _address(draft, match)
 
 
 def _with_letter_before(draft: Draft, match: Match) -> None:
@@ -62,7 +74,7 @@ RULES = (
     Rule("<&", _TAG, _tag, after=LETTERS + "/"),
     Rule(":", "://" + _REST_OF_ADDRESS, _address, after="/"),
     Rule("@", rf"@(?<=\w@)(?=[\w-]{{1,63}}\.\w){_REST_OF_ADDRESS}", _address),
-    Rule(".", _BARE_LINK, _address, before=ALPHANUMERIC, after=ALPHANUMERIC),
+    Rule(".", _BARE_LINK, _bare_link, before=ALPHANUMERIC, after=ALPHANUMERIC),
     Rule("@", r"@(?<!\w@)(?!\d+\b)\w{1,40}(?:[.@-]\w{1,40}){0,4}(?:['’]s\b|:(?=\s))?", _blank),
     Rule("/", r"/(?<=\b[ur]/)(?<![\w.]/[ur]/)\w[\w-]{2,30}", _with_letter_before, before="ur"),
     Rule(":;=<&^>¯", _FACE, _blank, after=LETTERS + "3'’-^)(/\\|*[]_."),

@@ -14,6 +14,7 @@ from lexdim.english.misspellings import LEAST_SCORE, LONGEST, SHORTEST, SURE_SCO
 from lexdim.english.usage import Trait, has, have
 
 _SPELLING = re.compile(rb"([A-Za-z]+(?:'[a-z]+)?)|([A-Za-z][a-z]{4,})[1-9][0-9]?")
+_ACRONYM = re.compile(r"(?:(.)(?!\1\1)){1,5}")  # short, and not stretched
 
 
 def respell(spans: Spans, form_ids: Integers, shapes: Integers) -> tuple[Spans, Integers]:
@@ -63,7 +64,7 @@ def _meant(written: bytes) -> tuple[bytes, int] | None:
     typed = written.decode()
     if typed.islower():
         word = intended(typed, LEAST_SCORE)
-    elif typed.istitle() or typed.isupper():
+    elif typed.istitle() or (typed.isupper() and not _ACRONYM.fullmatch(typed)):
         word = intended(typed.lower(), SURE_SCORE)
         word = word and (word.title() if typed.istitle() else word.upper())
     else:

@@ -27,8 +27,10 @@ def _speaker(draft: Draft, match: Match) -> bool:
 
 def _hide_label(draft: Draft, label_end: int, end: int) -> bool:
     before = draft.before(label_end, _LONGEST_LABEL)
+    runs_on = draft.text[end : end + 2].lstrip(" ").islower()
     for turn in _TURN_START.finditer(before):
-        if (label := _LABEL.fullmatch(before, turn.end())) and _names_speaker(label[1]):
+        label = _LABEL.fullmatch(before, turn.end())
+        if label and _names_speaker(label[1], turn[0].isspace(), runs_on):
             start, wanted = label_end, len(label[0])
             while wanted:  # `before` has left out the dropped symbols
                 start -= 1
@@ -39,9 +41,17 @@ def _hide_label(draft: Draft, label_end: int, end: int) -> bool:
 
 
 @lru_cache(maxsize=1 << 12)
-def _names_speaker(label: str) -> bool:
-    """A role, a name or a code does. A heading such as "Food" or "Great hotel" does not."""
+def _names_speaker(label: str, opens_line: bool, runs_on: bool) -> bool:
+    """A role, a name or a code does. A heading such as "Food" or "Great hotel" does not.
+
+    If the text `runs_on` in lower case, a name may be part of it: "I met Mr. Hale: he was out."
+    """
     words = re.findall(r"[A-Za-z']+", label)
+    if runs_on and label.istitle() and label.replace(" ", "").isalpha() and len(label) > 1:
+        forms = label.lower().split()
+        may_be_prose = not opens_line or has(forms[-1], Trait.ADJECTIVE)
+        if may_be_prose and word_list("speakers").isdisjoint(forms):
+            return False
     if words[0].lower() == "the":
         words = words[1:]
     if words[:1] and words[0].lower() in word_list("titles"):

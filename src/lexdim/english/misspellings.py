@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 
 from lexdim.base.arrays import Integers
 from lexdim.base.resources import DATA
-from lexdim.english.usage import Trait, usage
+from lexdim.english.derivation import KINDS, derive
+from lexdim.english.usage import Trait, has, usage, zipf
 from lexdim.english.words import listed_forms
 
 RARE_WORDS_FILE: Final = DATA / "english" / "rare-words.parquet"
@@ -23,7 +24,8 @@ SHORTEST, LONGEST = 4, 40
 LEAST_SCORE: Final = 1.3
 SURE_SCORE: Final = 3.0  # for a word that may well be a name, or that many writers use
 
-_LEAST_ZIPF, _EVERYDAY_ZIPF = 2.0, 5.0
+_LEAST_ZIPF, _COMMON_ZIPF, _EVERYDAY_ZIPF = 2.0, 3.0, 5.0
+_SHORT = 6  # letters
 _WIDTH = 20  # letters; common words have fewer
 _LEAD = 0.6  # over the next best word
 _FOR_LENGTH = {5: -1.2, 6: -0.4, 7: 0.0, 8: 0.5}  # short strings lie near some word by chance
@@ -32,6 +34,8 @@ _DOUBLING, _LIKELY, _LESS_LIKELY, _UNLIKELY = 0.5, 1.0, 1.7, 2.8
 _RUN = re.compile(r"(.)(?=\1)")
 _STRETCH = re.compile(r"(.)\1\1+")
 _VOWELS = "aeiouy"
+_LONG_A = re.compile("[^aeiou]aa[^a]")
+_FOREIGN_ENDING = re.compile("([^aeiou][aio]s?|i[au]m|ius|ae)$")
 _SOUND_ALIKE = ("sc", "sz", "ck", "mn", "gj", "ts", "e'")
 # No slur is put into a writer's mouth.
 _NEVER_MEANT = "^(nigg|fag|retard|kike|spics?$|chink|cunt|whore|slut)"
@@ -41,7 +45,34 @@ KEYBOARD: Final = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 @lru_cache(maxsize=1 << 16)
 def intended(typed: str, least: float) -> str | None:
     """For a folded word that is not listed as a real one. A rare real word gives None."""
-    return None if typed in _rare_words() else likeliest_word(typed, least)
+    word = None if typed in _rare_words() else likeliest_word(typed, least)
+    return None if word is None or _may_be_meant(typed, word) else word
+
+
+def _may_be_meant(typed: str, word: str) -> bool:
+    """Whether it has the look of a loan, a name or a coinage, which no list has all of."""
+    if sorted(typed) == sorted(word) or _STRETCH.search(typed):
+        return False
+    if _outline(typed) == _outline(word):
+        return len(typed) <= _SHORT and bool(_LONG_A.search(typed))
+    if _FOREIGN_ENDING.search(typed) and typed[-2:] != word[-2:]:
+        return True
+    # Most vowels in a short word's first syllable make some word.
+    slip = _shared_start(typed, word)
+    is_other_vowel = len(typed) == len(word) and {typed[slip], word[slip]} <= set(_VOWELS)
+    if is_other_vowel and len(typed) <= _SHORT and slip < 3:
+        return True
+    # "Fannish" is made from "fan", while "gorgous" and "gorgeous" are both from "gorge".
+    base = _base_under_one_affix(typed)
+    return base is not None and not word.startswith(base[:-1])
+
+
+def _base_under_one_affix(typed: str) -> str | None:
+    parts = derive(typed, lambda part: zipf(part) >= _COMMON_ZIPF and has(part, Trait.WORD))
+    if parts is None or "-" not in (affix := KINDS[parts.kind]):
+        return None
+    is_at_an_end = typed.startswith(parts.head[:-1]) or typed.endswith(parts.head)
+    return parts.head if is_at_an_end and len(parts.head + affix) >= len(typed) else None
 
 
 def likeliest_word(typed: str, least: float) -> str | None:
@@ -55,7 +86,7 @@ def likeliest_word(typed: str, least: float) -> str | None:
         least_letters = _STRETCH.sub(r"\1\1", typed)
         return max(same, key=lambda c: (c[1] - abs(len(c[0]) - len(least_letters)) / 2, c[0]))[0]
     scored = sorted(
-        ((zipf - _cost(typed, word), word) for word, zipf in candidates if word != typed),
+        ((usual - _cost(typed, word), word) for word, usual in candidates if word != typed),
         reverse=True,
     )
     if not scored:
@@ -103,10 +134,10 @@ def _index(initial: str) -> tuple[list[tuple[str, float]], NDArray[np.bytes_], I
     """The words, their outlines less each letter in sorted order, and whose those are."""
     forms = listed_forms().words
     first, after = forms.search_sorted(pl.Series([initial, initial + "~"]))
-    zipf, traits = usage("zipf")[first:after] / 10, usage("traits")[first:after]
+    zipfs, traits = usage("zipf")[first:after] / 10, usage("traits")[first:after]
     word = pl.col("word")
-    table = pl.DataFrame({"word": forms[first:after], "zipf": zipf}).filter(
-        (zipf >= _LEAST_ZIPF) & (traits & Trait.WORD > 0),
+    table = pl.DataFrame({"word": forms[first:after], "zipf": zipfs}).filter(
+        (zipfs >= _LEAST_ZIPF) & (traits & Trait.WORD > 0),
         word.str.contains(f"^[a-z]{{2,{_WIDTH - 1}}}$") & ~word.str.contains(_NEVER_MEANT),
     )
     doubles = {2 * letter: letter for letter in ascii_lowercase}
