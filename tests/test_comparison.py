@@ -118,7 +118,13 @@ def test_planted_changes_are_found_with_their_documents_and_one_documents_habit_
     assert not {"purple cow", "modest"} & set(clear_rows(report))
     assert all({"old", "new"} <= {c.rpartition("_")[2] for c in t.columns} for t in tables.values())
     assert all(
-        "new less old" in figure.to_json(validate=False) for figure in report.figures.values()
+        "new minus old" in figure.to_json(validate=False) for figure in report.figures.values()
+    )
+    assert all(
+        column in section.headings
+        for section in report.sections
+        for table in section.tables.values()
+        for column in table.columns
     )
     assert "lexdim find CORPUS --word WORD" in str(report) and "Over time" not in str(report)
 
@@ -138,6 +144,14 @@ def test_a_change_of_spelling_is_no_finding(before, after):
     first, second = plus(background(0), before * 2), plus(background(0), after * 2)
     assert clear_rows(compare(lexicon_of("a", first), lexicon_of("b", second))) == []
     assert clear_rows(compare(lexicon_of("a", background(0)), lexicon_of("b", second)))
+
+
+def test_a_respelled_row_is_named_also_without_intervals():
+    first, second = (
+        plus(background(0, 3), new * 9) for new in (noun("goodwill"), pair("good", "will"))
+    )
+    section = compare(lexicon_of("a", first), lexicon_of("b", second)).sections[3]
+    assert "other way: good will." in section.paragraphs[-1]
 
 
 def test_a_hyphenated_pair_counts_with_the_open_one():
@@ -164,6 +178,7 @@ def test_without_documents_there_are_differences_no_intervals_and_the_reason():
         assert len(report.tables["overall"]) and len(report.tables["typical_of_b"])
         assert not any("low" in table.columns for table in report.tables.values())
         assert "clearly" not in str(report).lower()
+        assert ("annotators differ" in str(report)) == (reason == "format 1")
 
 
 def test_other_norms_need_no_rebuild():
@@ -175,6 +190,9 @@ def test_other_norms_need_no_rebuild():
     scaled = compare(
         *(lexdim.load(name, norms="norms.csv", norms_scale=(100, 500)) for name in "ab")
     )
+    rated.select("word", rating=pl.col("concreteness").round()).write_csv("rough.csv")
+    with pytest.raises(LexdimError, match="different norms"):
+        compare(sides[0], lexdim.load("b", norms="rough.csv"))
     for name, rows in (("overall", 2), ("all_concreteness", 99)):
         ours, theirs = (r.tables[name].head(rows)["high"].sort() for r in (compare(*sides), scaled))
         assert theirs.to_list() == pytest.approx((100 * ours).to_list())
@@ -202,5 +220,8 @@ def test_year_groups_give_a_line(command):
     assert all(
         word in printed.partition("Over time")[2] for word in ("1950-1999", "wooden", "puce")
     )
+    mine = lexdim.load("mine")
+    followed = compare(mine.group("1900-1949"), mine, over_time=mine, words="wooden")
+    assert set(followed.tables["over_time"]["adjective"]) == {"wooden"}
     with pytest.raises(LexdimError, match="--years"):
         compare(lexdim.load("mine"), lexdim.load("mine"), words=["wooden"])

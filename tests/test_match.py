@@ -286,8 +286,11 @@ def test_mistakes_are_named(command, text, options, cause):
     assert Path("list.csv").read_text() == text
 
 
-def test_importing_lexdim_does_not_import_the_solver():
-    code = "import sys, lexdim.cli; sys.exit('lexdim.study' in sys.modules)"
+def test_slow_libraries_are_imported_only_when_needed():
+    code = (
+        "import sys, lexdim.cli; assert 'lexdim.study' not in sys.modules;"
+        "lexdim.match; assert not {'sklearn', 'altair'} & set(sys.modules)"
+    )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 

@@ -132,7 +132,27 @@ def test_evaluate_draws_its_calibration_and_explains_its_headings(command, visit
     page = visit("page.html", PHONE)
     assert fits(page) and page.locator("#calibration canvas").count() == 1
     assert re.search(r"Of \d+ flagged, it was right on \d+", page.locator("body").inner_text())
-    assert set(page.locator("th:not([title])").all_text_contents()) <= {"adjective", "noun"}
+    assert page.locator("th:not([title])").count() == 0
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("compare", "news", "travel", "-o"),
+        ("score", EXAMPLES / "reviews.csv", "--column", "body", "--by", "stars", "-o"),
+        (
+            "match",
+            EXAMPLES / "candidates.csv",
+            *"--by condition --on letters -n 5 --report".split(),
+        ),
+    ],
+    ids=lambda arguments: arguments[0],
+)
+def test_a_report_explains_every_heading_and_fits_a_phone(command, visit, arguments):
+    assert command(*arguments, "page.html").status == 0
+    page = visit("page.html", PHONE)
+    assert fits(page) and page.locator("canvas").count()
+    assert page.locator("th:not([title])").count() == 0
 
 
 def test_any_type_of_whole_number_reaches_the_page(command, visit):
@@ -142,9 +162,6 @@ def test_any_type_of_whole_number_reaches_the_page(command, visit):
     page = visit("page.html")
     cells = [column(page, name) for name in ("a", "^b$", "id")]
     assert cells == [["-128"], ["7"], [str(2**63 - 1)]]
-    by_stars = ("--column", "body", "--by", "stars", "-o", "groups.html")
-    assert command("score", EXAMPLES / "reviews.csv", *by_stars).status == 0
-    assert fits(visit("groups.html", PHONE))
 
 
 def test_a_users_own_numbers_sort_as_numbers(command, visit):
@@ -174,7 +191,9 @@ def test_a_wide_table_has_its_main_scores_in_view(command, visit):
     for name in ("body", "concreteness", "opinion", "subjective_density", "nonliteral_density"):
         box = page.get_by_role("button", name=name, exact=True).bounding_box()
         assert box["x"] + box["width"] < 1280
-    assert fits(page) and fits(visit("page.html", PHONE))
+    phone = visit("page.html", PHONE)
+    score = phone.locator('td[data-heading="concreteness"]').bounding_box()
+    assert fits(page) and fits(phone) and score["x"] + score["width"] < 390
 
     command("pairs", "red car", "-o", "pairs.html")
     page = visit("pairs.html")
@@ -209,7 +228,8 @@ def test_the_reading_view_closes_its_box_finds_pairs_and_keeps_places(command, v
     page.get_by_label("Search").fill("Light  attitude")
     assert (column(page, "adjective")[0], column(page, "noun")[0]) == ("light", "attitude")
     assert page.locator("#results b").first.inner_text() == "light"
-    assert fits(page)
+    context = page.locator("#results td.long").first.bounding_box()
+    assert fits(page) and context["x"] + context["width"] <= page.viewport_size["width"]
 
 
 def test_the_reading_view_marks_from_a_higher_threshold(command, visit):

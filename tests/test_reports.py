@@ -1,5 +1,7 @@
 """What reports and the terminal say in words."""
 
+from pathlib import Path
+
 import polars as pl
 import pytest
 from hypothesis import given
@@ -10,6 +12,8 @@ import lexdim
 from lexdim.analysis.info import describe
 from lexdim.base.results import Report, Section, cell_text, table_text
 from lexdim.cli.output import show_table
+from lexdim.reports import export
+from lexdim.reports.drawing import chart_of
 from lexdim.study import evaluate, train
 from lexdim.study.claims import verdict
 
@@ -94,6 +98,7 @@ def test_the_methods_paragraph_follows_the_settings():
     )
     own = methods(lexicon, "large")
     expected = ("Glasgow", "1 to 7", "'fiction'", "large reader", "24 labelled pairs", "joy.csv")
+    assert "gets an estimate" in usual and "gets an estimate" not in own
     assert all(words in own for words in expected) and "Brysbaert" not in own
     assert lexicon.basis.added[0].digest in lexicon.info().provenance["added norm valence"]
     with pytest.raises(lexdim.LexdimError, match="reader"):
@@ -116,3 +121,42 @@ def test_a_terminal_centres_the_context(width, capsys, monkeypatch):
         for line, phrase in zip(lines, expected, strict=True):
             assert line.index(phrase) <= middle <= line.index(phrase) + len(phrase)
             assert len(line) <= width
+
+
+def test_a_chart_keeps_small_values():
+    values = chart_of(pl.DataFrame({"a": [0.00012345, 1949.5, None, 0.0]})).data["values"]
+    assert [row["a"] for row in values] == [0.000123, 1949.5, None, 0]
+
+
+def test_an_exported_word_is_no_formula_and_a_list_is_text():
+    table = pl.DataFrame({"noun": ["=1+1"], "label": ["-"], "tags": [[1, 2]]})
+    export(Report("", [Section("", tables={"rows": table})]), "out")
+    assert pl.read_csv("out/rows.csv").row(0) == ("'=1+1", "-", "[1, 2]")
+
+
+def test_a_terminal_writes_a_groups_number_as_it_is(command, monkeypatch):
+    monkeypatch.setattr("lexdim.cli.lookups.is_read_by_eye", lambda _: True)
+    pl.DataFrame({"wave": [2019, 2020], "text": "A red door."}).write_parquet("a.parquet")
+    printed = command("score", "a.parquet", "--by", "wave").out
+    assert "2019" in printed and "2,019" not in printed
+
+
+@pytest.mark.parametrize(
+    ("text", "paragraphs"),
+    [
+        ("The sea is calm tonight.\nThe tide is full,\nThe moon lies fair.", 3),
+        (f"We went to\nthe sea, and\nthen came home.\n\n{'So it was. ' * 20}", 2),
+    ],
+    ids=["verse", "wrapped"],
+)
+def test_the_reading_view_keeps_the_lines_that_were_meant(command, text, paragraphs):
+    assert command("metaphors", write("a.txt", text), "-o", "page.html").status == 0
+    page = Path("page.html").read_text(encoding="utf-8")
+    assert page.partition("<main")[2].count("<p>") == paragraphs
+
+
+@pytest.mark.parametrize(("first", "is_trend"), [(1001, False), (1901, True)])
+def test_participants_numbers_are_no_years(command, first, is_trend):
+    write("a.csv", f"n,text\n{first},A red door.\n{first + 1},A cold day.\n")
+    assert command("score", "a.csv", "--by", "n", "-o", "page.html").status == 0
+    assert ('"field":"year"' in Path("page.html").read_text(encoding="utf-8")) == is_trend

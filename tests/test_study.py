@@ -2,6 +2,7 @@
 
 import random
 
+import pandas as pd
 import polars as pl
 import pytest
 from scipy import stats
@@ -206,3 +207,24 @@ def test_evaluate_takes_labelled_rows_from_find(command):
     predictions = evaluate("found.csv").tables["predictions"]
     assert predictions["nonliteral"].to_list() == pytest.approx(found["nonliteral"][:2].to_list())
     assert "in context" in command("evaluate", "found.csv").out
+
+
+def test_the_command_finds_a_word_by_its_index(command):
+    rows = "cold,A cold man ate cold soup .,1,1\ncold,A cold man ate cold soup .,4,0\n"
+    write("a.csv", f"word,sentence,word index,label\n{rows}")
+    assert "Of 2 rows" in command("evaluate", "a.csv").out
+
+
+def test_each_unscored_pair_has_its_reason():
+    contexts = ["A red car.", None, "A red car hit a red car."]
+    rows = pd.DataFrame({"adjective": "red", "noun": "car", "label": 0, "context": contexts})
+    notes = " ".join(evaluate(rows).sections[0].paragraphs)
+    assert "1 not scored: the pair is not in" in notes and "more than once" in notes
+    alone = pl.DataFrame({"adjective": ["red", "xqzzv"], "noun": "car", "label": 0})
+    assert "1 not scored: the model does not know" in str(evaluate(alone))
+
+
+def test_a_sample_that_has_no_labels_yet_is_named(command):
+    write("a.csv", "token,occurrence,context,label\ncold,1,A cold man.,\n")
+    assert command("evaluate", "a.csv").fails_with("a.csv has no row with a label")
+    assert command("study", "--label", "gold").fails_with("--nonliteral")

@@ -1,5 +1,7 @@
 """Each word gets its own value, and any other norms stand beside it."""
 
+from pathlib import Path
+
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
@@ -47,6 +49,32 @@ def test_a_word_is_not_counted_as_its_american_homograph(british, other):
     assert first["rated_as"] in (british, other)
     assert 0 < first["noun_count"] < second["noun_count"]
     assert lexdim.words("cheque")["rated_as"][0] == "check"
+
+
+def test_a_word_keeps_its_rating_where_its_capitals_change_nothing():
+    written = ["Congress", "Easter", "Republicans", "CHIP", "NET", "CHAPTER"]
+    table = lexdim.words(written).drop("word")
+    assert table["concreteness"].null_count() == 0
+    assert_frame_equal(table, lexdim.words([word.lower() for word in written]).drop("word"))
+
+
+def test_a_format_1_lexicon_cannot_count_a_word_that_it_took_for_another():
+    old = lexdim.load(Path(__file__).parent / "saved" / "lexicon-1")
+    assert old.words(["cheque", "tyres", "walrus"])["noun_count"].to_list() == [None, None, 0]
+    assert old.pairs(["blank cheque", "blank walrus"])["count"].to_list() == [None, 0]
+
+
+def test_an_explanation_gives_the_value_of_the_table():
+    def note(item, kind):
+        return lexdim.explain(item, kind=kind).sections[0].paragraphs[0]
+
+    assert "taken for a name" in note("China", "word")
+    for kind, table, item in (
+        ("word", lexdim.words, "portable device"),
+        ("word", lexdim.words, "Roses"),
+        ("pair", lexdim.pairs, "lighter leaves"),
+    ):
+        assert f", {table(item)['concreteness'][0]:g}, " in note(item, kind)
 
 
 def test_a_phrase_has_one_estimate_and_no_count():

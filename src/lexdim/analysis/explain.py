@@ -1,5 +1,6 @@
 """The evidence behind the scores of a word, a pair or a text."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -9,8 +10,8 @@ from lexdim.analysis.analysis import Analysis
 from lexdim.analysis.basis import Basis, Job
 from lexdim.analysis.pairs import pairs_table, written_pairs
 from lexdim.analysis.reasons import marked_words
-from lexdim.analysis.words import ANY_CLASS, words_table
-from lexdim.base.arrays import MISSING, frame
+from lexdim.analysis.words import ANY_CLASS, sources, words_table
+from lexdim.base.arrays import frame
 from lexdim.base.errors import LexdimError, check_choice
 from lexdim.base.intervals import wilson
 from lexdim.base.results import Report, Section
@@ -52,20 +53,28 @@ def _upright(row: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _rating_note(basis: Basis, forms: Words) -> str:
-    rated, (word,) = basis.concreteness(forms, *ANY_CLASS), forms.strings()
-    if rated.norm_row[0] != MISSING:
-        entry = basis.evidence.norms.table.row(int(rated.norm_row[0]), named=True)
-        return (
-            f"The concreteness of '{word}', {entry['rating']:g}, is {_RATERS[entry['source']]} "
-            f"for '{entry['word']}'."
-        )
-    if np.isnan(rated.value[0]):
+def _rating_note(word: str, value: float | None, source: str | None, entry: str | None) -> str:
+    if value is None:
         return f"'{word}' has no concreteness: nobody rated it, and there is no estimate."
-    return (
-        f"The concreteness of '{word}', {rated.value[0]:g}, is estimated from word vectors and "
-        "related words."
-    )
+    how = "estimated from word vectors and related words"
+    if source in _RATERS:
+        how = f"{_RATERS[source]} for '{entry}'"
+    return f"The concreteness of '{word}', {round(value, 4):g}, is {how}."
+
+
+def _note_on_word(basis: Basis, row: pl.DataFrame, form: Words) -> str:
+    word, value, *origin = row["word", "concreteness", "concreteness_source", "rated_as"].row(0)
+    if value is None and not np.isnan(basis.concreteness(form, *ANY_CLASS).value[0]):
+        return (
+            f"'{word}' is taken for a name, so it has no concreteness. For the word, write "
+            f"'{word.lower()}'."
+        )
+    return _rating_note(word, value, *origin)
+
+
+def _note_on_noun(basis: Basis, row: pl.DataFrame, form: Words) -> str:
+    origin = sources(basis.evidence, basis.concreteness(form, "noun"))
+    return _rating_note(row["noun"][0], row["concreteness"][0], *(c[0] for c in origin.values()))
 
 
 def _features(basis: Basis, adjective: Words, values: pl.DataFrame) -> pl.DataFrame:
@@ -97,7 +106,7 @@ def explain_word(basis: Basis, word: Any) -> Report:
     _one(entries := as_entries(word, "words").fill_null(""))
     row, form = words_table(basis, entries), Words.written(entries)
     adjective, noun = lemmas(form, "adjective"), lemmas(form, "noun")
-    notes = [_rating_note(basis, form)]
+    notes = [_note_on_word(basis, row, form)]
     if row["subjectivity"][0] is not None:
         notes.append(
             "Its subjectivity is fitted to human ratings, from the features below and word vectors."
@@ -126,8 +135,8 @@ def explain_pair(basis: Basis, pair: Any) -> Report:
     written, positions = as_pairs(pair)
     _one(positions)
     row = pairs_table(basis, written, positions)
-    pairs, adjective, noun = written_pairs(written)
-    notes = [_rating_note(basis, forms) for forms in (adjective, noun)]
+    pairs, _, noun = written_pairs(written)
+    notes = [_note_on_noun(basis, row, noun)]
     if row["count"][0] is not None:
         notes.append(f"The corpus has the pair {row['count'][0]:,} times.")
     if row["modification"][0]:
@@ -158,7 +167,10 @@ def explain_text(job: Job, text: Any) -> Report:
     row, tokens = analysis.scores, analysis.tokens
     summary = "The text has {words:,} words, {adjectives:,} adjectives and {pairs:,} pairs."
     if row["adjectives"][0] is None:
-        summary = "The text does not seem to be English, so it has no scores."
+        summary = (
+            "The text has no scores: it is not English, has no known word, or is a non-answer such "
+            "as N/A."
+        )
     sections = [
         Section("Scores", [summary.format(**row.row(0, named=True))], {"scores": _upright(row)})
     ]
@@ -172,34 +184,31 @@ def explain_text(job: Job, text: Any) -> Report:
         strongest = strongest.with_columns(pl.col("sentence").str.head(_SENTENCE_SHOWN))
         note = "The text's opinion is the mean of its sentences'. These have the highest."
         sections.append(Section("Behind opinion", [note], {"sentences": strongest}))
+    sections += _behind_means(tokens)
+    return Report(
+        f"The text '{' '.join(texts[0][:60].split())}{'…' * (len(texts[0]) > 60)}'", sections
+    )
+
+
+def _behind_means(tokens: pl.DataFrame) -> Iterator[Section]:
     tokens = tokens.with_columns(word=pl.coalesce("compound", "lemma"))
+    note = "pull is how far these tokens move the text's mean. The strongest each way are shown."
     for score, keys in (
         ("concreteness", ["word", "concreteness_source"]),
         ("subjectivity", ["lemma"]),
     ):
-        value, known = pl.col(score), tokens.drop_nulls(score)
-        behind = (
-            known.with_columns(pull=(value - value.mean()) / pl.len())
+        value = pl.col(score)
+        shown = behind = (
+            tokens.drop_nulls(score)
+            .with_columns(pull=(value - value.mean()) / pl.len())
             .group_by(keys, maintain_order=True)
             .agg(pl.len().alias("count"), value.mean(), pl.col("pull").sum())
             .sort("pull", descending=True, maintain_order=True)
         )
-        shown = (
-            behind
-            if len(behind) <= 2 * _SHOWN
-            else pl.concat([behind.head(_SHOWN), behind.tail(_SHOWN)])
-        )
+        if len(behind) > 2 * _SHOWN:
+            shown = pl.concat([behind.head(_SHOWN), behind.tail(_SHOWN)])
         if len(behind):
-            note = (
-                "pull is how far these tokens move the text's mean. The strongest each way are "
-                "shown."
-            )
-            sections.append(
-                Section(f"Behind {score}", [note], {score: shown}, data={f"all_{score}": behind})
-            )
-    return Report(
-        f"The text '{' '.join(texts[0][:60].split())}{'…' * (len(texts[0]) > 60)}'", sections
-    )
+            yield Section(f"Behind {score}", [note], {score: shown}, data={f"all_{score}": behind})
 
 
 def explain(job: Job, item: Any, kind: str | None) -> Report:

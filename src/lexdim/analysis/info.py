@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import Counter
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Final
@@ -11,6 +12,7 @@ import polars as pl
 from lexdim.analysis.basis import Basis, Job
 from lexdim.analysis.methods import methods_paragraph
 from lexdim.annotate.network import NAME
+from lexdim.base.errors import listing
 from lexdim.base.resources import DATA
 from lexdim.base.results import Report, Section
 from lexdim.base.version import VERSION
@@ -47,14 +49,21 @@ _NEEDS = {
 }
 
 
-def _digest(*parts: bytes) -> str:
-    return hashlib.sha256(b"".join(parts)).hexdigest()[:12]
+def _digest(parts: Iterable[bytes]) -> str:
+    digest = hashlib.sha256()
+    for part in parts:
+        digest.update(part)
+    return digest.hexdigest()[:12]
+
+
+def _digest_of(text: str) -> str:
+    return _digest([text.encode()])
 
 
 @cache
 def _data_version(models: Path) -> str:
     others = [path for path in sorted(DATA.rglob("*.*")) if SHIPPED_MODELS not in path.parents]
-    return _digest(*(path.read_bytes() for path in (*others, *sorted(models.rglob("*.*")))))
+    return _digest(path.read_bytes() for path in (*others, *sorted(models.rglob("*.*"))))
 
 
 def provenance(basis: Basis, reader: str | None = None) -> dict[str, str]:
@@ -64,8 +73,8 @@ def provenance(basis: Basis, reader: str | None = None) -> dict[str, str]:
     sources = sorted(
         f"{source.digest} {source.unit} {source.supplies}" for source in manifest.sources
     )
-    identity = _digest(repr((sources, manifest.annotator, manifest.settings)).encode())
-    ratings = _digest(norms.table.select("word", "rating").write_csv().encode())
+    identity = _digest_of(repr((sources, manifest.annotator, manifest.settings)))
+    ratings = _digest_of(norms.table.select("word", "rating").write_csv())
     origin = "default" if evidence.is_default_corpus else "own"
     facts = {
         "lexdim version": VERSION,
@@ -76,7 +85,7 @@ def provenance(basis: Basis, reader: str | None = None) -> dict[str, str]:
         "group": evidence.group,
         "norms": f"{norms.name}, scale {norms.scale[0]:g} to {norms.scale[1]:g}, {ratings}",
         **{f"added norm {norm.name}": f"{norm.origin}, {norm.digest}" for norm in basis.added},
-        "model": model and f"{', '.join(model.classes)}, {_digest(model.to_json().encode())}",
+        "model": model and f"{', '.join(model.classes)}, {_digest_of(model.to_json())}",
         "cite": CITATIONS["The method"],
     }
     return {name: fact for name, fact in facts.items() if fact}
@@ -86,7 +95,8 @@ def describe(basis: Basis, reader: str | None = None) -> Report:
     """Without `reader`, the methods paragraph is for the default one."""
     evidence, in_use = basis.evidence, Job(basis, reader=reader or Job.reader).reader
     facts, manifest = provenance(basis, reader), evidence.manifest
-    versions = pl.DataFrame({"part": list(facts)[:-1], "version": list(facts.values())[:-1]})
+    versions = pl.DataFrame({"part": list(facts), "version": list(facts.values())})
+    versions = versions.filter(pl.col("part") != "cite")
     sources = pl.DataFrame(
         [(s.name, s.format, s.bytes) for s in manifest.sources],
         ["source", "format", "bytes"],
@@ -121,7 +131,10 @@ def _corpus_notes(manifest: Manifest) -> list[str]:
     if manifest.annotator:
         note += f" Annotator: {manifest.annotator}."
     settings = ", ".join(f"{name} {value}" for name, value in manifest.settings.items())
-    return [f"{note} Settings: {settings}."]
+    notes = [f"{note} Settings: {settings}."]
+    if manifest.left_out:
+        notes.append(f"Left out, as no part of the corpus: {listing(manifest.left_out)}.")
+    return notes
 
 
 def _limits(manifest: Manifest) -> list[str]:

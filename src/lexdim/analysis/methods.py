@@ -3,6 +3,7 @@
 from typing import Final
 
 from lexdim.analysis.basis import Basis
+from lexdim.lexicon.norms import STANDARD_SCALE
 from lexdim.models.nonliteral import THRESHOLD_ALONE, THRESHOLD_IN_CONTEXT
 from lexdim.models.readers.encoder import NAME, REVISION
 
@@ -27,6 +28,8 @@ def methods_paragraph(basis: Basis, reader: str, facts: dict[str, str]) -> str:
 
     evidence, norms = basis.evidence, basis.evidence.norms
     ratings = f"the file {norms.name}" if "user" in norms.table["source"] else _RATINGS[norms.name]
+    has_estimates = norms.scale == STANDARD_SCALE
+    unrated = "gets an estimate where lexdim has one" if has_estimates else "is left out"
     files = len(evidence.manifest.sources)
     corpus = (
         "lexdim's default corpus of open English text"
@@ -39,8 +42,8 @@ def methods_paragraph(basis: Basis, reader: str, facts: dict[str, str]) -> str:
         f"We used lexdim {facts['lexdim version']} (data version {facts['data version']}), which "
         "implements and extends the measures of Hill and Korhonen (2014).",
         f"Concreteness is the human rating of {ratings}, on a scale from {norms.scale[0]:g} to "
-        f"{norms.scale[1]:g} ({digest('norms')}). A word without a rating gets an estimate where "
-        "lexdim has one, and a text gets the mean over its nouns, verbs, adjectives and adverbs.",
+        f"{norms.scale[1]:g} ({digest('norms')}). A word without a rating {unrated}, and a text "
+        "gets the mean over its nouns, verbs, adjectives and adverbs.",
         f"The features of adjectives and the adjective-noun pairs were counted in {corpus} "
         f"({evidence.size:,} words; {digest('lexicon')}).",
         "An adjective's subjectivity is predicted from those features and from word vectors, by a "

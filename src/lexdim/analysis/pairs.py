@@ -7,7 +7,7 @@ import polars as pl
 
 from lexdim.analysis.basis import Basis
 from lexdim.analysis.columns import Result, declared
-from lexdim.analysis.words import counts, is_a_word
+from lexdim.analysis.words import counts, is_a_word, lacks_own_counts
 from lexdim.base.arrays import Integers
 from lexdim.english.morphology import Mapping, lemmas
 from lexdim.english.words import Words
@@ -26,6 +26,13 @@ def written_pairs(written: pl.DataFrame) -> tuple[Pairs, Words, Words]:
         Words.written(written[name].fill_null("")) for name in ("adjective", "noun")
     )
     return Pairs.of(_lemmas(adjectives, "adjective"), _lemmas(nouns, "noun")), adjectives, nouns
+
+
+def pair_lemmas(written: pl.DataFrame) -> pl.DataFrame:
+    """The columns `adjective` and `noun` as lemmas, as `find` gives them."""
+    pairs = written_pairs(written)[0]
+    adjectives, nouns = pairs.adjectives[pairs.adjective], pairs.nouns[pairs.noun]
+    return pl.DataFrame({"adjective": adjectives.series(), "noun": nouns.series()})
 
 
 def _lemmas(forms: Words, mapping: Mapping) -> Words:
@@ -73,6 +80,8 @@ def pair_columns(
         at_adjective
     ]
     is_known = (is_known & is_a_word(noun_forms, rating, of_noun["noun"][at_noun])) | (count > 0)
+    is_known &= ~lacks_own_counts(manifest, pairs.adjectives)[at_adjective]
+    is_known &= ~lacks_own_counts(manifest, pairs.nouns)[at_noun]
 
     features = PairInputs.of(models.table, evidence, pairs)
     alone = nonliteral.alone(models, features)

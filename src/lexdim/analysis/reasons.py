@@ -44,7 +44,7 @@ def _nonliteral(word: dict[str, Any]) -> Iterator[str]:
     elif usual >= THRESHOLD_IN_CONTEXT:
         yield f"It is often used so: in {usual:.0%} of its uses in lexdim's corpus."
     else:
-        yield f"This sentence raises it from the {usual:.0%} of its uses in lexdim's corpus."
+        yield f"The flag rests on this sentence: only {usual:.0%} of its corpus uses are so."
 
 
 def _opinion(word: dict[str, Any]) -> Iterator[str]:

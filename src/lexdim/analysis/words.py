@@ -11,6 +11,7 @@ from lexdim.english.morphology import Mapping, convert, lemmas
 from lexdim.english.words import Words
 from lexdim.lexicon import measures
 from lexdim.lexicon.evidence import Evidence
+from lexdim.lexicon.manifest import Manifest
 from lexdim.lexicon.norms import dominant_modality
 from lexdim.models.concreteness import Concreteness
 from lexdim.models.pair_inputs import PairInputs, Pairs
@@ -35,10 +36,7 @@ def words_table(basis: Basis, entries: pl.Series) -> pl.DataFrame:
     written = Words.written(values)
     forms, rows = written.distinct()
     table = _table(basis, forms, lemmas(forms, "adjective"), lemmas(forms, "noun"))[rows]
-    is_capitalized, is_in_capitals = (
-        values.str.contains(pattern).to_numpy() for pattern in (r"^\s*\p{Lu}", r"^\P{Ll}*$")
-    )
-    is_name = pl.Series(basis.models.facts.are_names(written, is_capitalized, is_in_capitals))
+    is_name = _are_names(basis, values, written)
     if is_name.any():
         # "China" is not the porcelain, nor "US" the pronoun.
         of_the_word = pl.col(
@@ -55,6 +53,18 @@ def words_table(basis: Basis, entries: pl.Series) -> pl.DataFrame:
     return table[positions].with_columns(word=entries)
 
 
+def _are_names(basis: Basis, entries: pl.Series, forms: Words) -> pl.Series:
+    """Whether each is a name that is only spelt like a word."""
+    facts = basis.models.facts
+    is_capitalized, is_in_capitals = (
+        entries.str.contains(pattern).to_numpy() for pattern in (r"^\s*\p{Lu}", r"^\P{Ll}*$")
+    )
+    # Lists of stimuli are often in capitals, so CHIP and NET are words, though also acronyms.
+    is_a_content_word = facts.of("word_class", forms) > WordClass.PROPER_NOUN
+    is_the_word = (is_in_capitals & is_a_content_word) | forms.are_in("rated-names")
+    return pl.Series(facts.are_names(forms, is_capitalized, is_in_capitals) & ~is_the_word)
+
+
 def _table(basis: Basis, forms: Words, adjectives: Words, nouns: Words) -> pl.DataFrame:
     evidence, manifest, facts = basis.evidence, basis.evidence.manifest, basis.models.facts
     as_adjective, as_noun = evidence.profile(adjectives), evidence.profile(nouns)
@@ -65,6 +75,7 @@ def _table(basis: Basis, forms: Words, adjectives: Words, nouns: Words) -> pl.Da
         forms, rated.value, occurrences + as_adjective["adjective"] + as_noun["noun"]
     )
     is_known &= ~written.str.contains(" ", literal=True).to_numpy()  # no phrase is counted
+    is_known &= ~lacks_own_counts(manifest, forms)
     columns = {
         "word": written,
         "concreteness": rated.value,
@@ -105,6 +116,13 @@ def _estimate_phrases(basis: Basis, written: pl.Series, rated: Concreteness) -> 
 def is_a_word(forms: Words, rating: Floats, occurrences: Floats) -> Flags:
     """A real word that the corpus lacks has a count of 0. A string that is no word has none."""
     return ~forms.is_unlisted() | ~np.isnan(rating) | (occurrences > 0)
+
+
+def lacks_own_counts(manifest: Manifest, forms: Words) -> Flags:
+    """Format 1 counted "cheque" as "check", so it cannot say how many there were."""
+    if all(source.digest_of_ends for source in manifest.sources):
+        return np.zeros(len(forms), bool)
+    return forms.are_in("distinct-spellings")
 
 
 def counts(values: Floats, is_known: Flags) -> pl.Series:

@@ -1,7 +1,7 @@
 """The command that chooses matched stimuli."""
 
 import sys
-from contextlib import nullcontext, redirect_stdout
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +10,11 @@ import polars as pl
 
 import lexdim
 from lexdim.analysis.columns import Result, described
-from lexdim.base.results import Report
 from lexdim.cli import options
 from lexdim.cli.arguments import standard_input
 from lexdim.cli.options import Chosen, flag, option
 from lexdim.cli.output import TABLE_ENDINGS, destination, is_read_by_eye, show_table, write_table
-from lexdim.cli.study_commands import _report
+from lexdim.cli.reporting import reporting
 from lexdim.io.atomic import resolved
 from lexdim.io.files import one_source
 
@@ -82,14 +81,14 @@ def match(
     if output and page and resolved(output) == resolved(page):
         raise click.UsageError("-o and --report name the same file.")
     source = one_source(file) if file and file != "-" else None
-    inputs, printed = [file if source else None, *chosen.files], sys.stdout
-
-    def make() -> Report:
-        with (
-            redirect_stdout(printed),
-            nullcontext(source) if source or everything else standard_input() as given,
-            destination(output, TABLE_ENDINGS, [source, *inputs[1:]], force) as path,
-        ):
+    printed_to = sys.stdout if output or is_read_by_eye(None) else sys.stderr  # a pipe gets rows
+    with (
+        reporting(
+            [file if source else None, *chosen.files], page, export, force, printed_to
+        ) as deliver,
+        nullcontext(source) if source or everything else standard_input() as given,
+    ):
+        with destination(output, TABLE_ENDINGS, [source, *chosen.files], force) as path:
             lexicon = chosen.open()
             table = given or getattr(lexicon, str(everything))(min_count=min_count or 1)
             encoding = chosen.encoding if given else None
@@ -97,11 +96,7 @@ def match(
                 table, lexicon=lexicon, report=True, encoding=encoding, **design
             )
             _write(stimuli, path, lexicon, everything)
-        return report
-
-    # A pipe gets the rows alone.
-    with redirect_stdout(sys.stdout if output or is_read_by_eye(None) else sys.stderr):
-        _report(make, inputs, page, force, export)
+        deliver(report)
 
 
 def _write(

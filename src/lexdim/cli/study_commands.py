@@ -3,7 +3,7 @@
 Each imports its own module, since scikit-learn and Altair would slow every other command's start.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -14,10 +14,10 @@ import polars as pl
 
 from lexdim.api.lexicon import Lexicon
 from lexdim.base.errors import LexdimError
-from lexdim.base.results import Report
 from lexdim.cli import options
 from lexdim.cli.options import Chosen, arguments, flag, option
 from lexdim.cli.output import destination
+from lexdim.cli.reporting import reporting
 from lexdim.lexicon.store import is_lexicon
 from lexdim.models.trained import check_destination
 
@@ -35,31 +35,6 @@ def _labelled(
     from lexdim.study.labelled import read_pairs
 
     return read_pairs(paths, label=label, encoding=chosen.encoding, sheet=sheet, header=header)
-
-
-def _report(
-    make: Callable[[], Report],
-    inputs: Sequence[str | None],
-    output: str | None,
-    force: bool,
-    export: str | None,
-) -> None:
-    if export and Path(export).is_file():
-        raise LexdimError(f"{export} is a file, and --export needs a folder.")
-    with destination(output, [".html"], inputs, force) as path:
-        report = make()
-        if path:
-            from lexdim.reports.pages import write_report
-
-            write_report(report, path)
-        else:
-            print(report)
-        if export:
-            from lexdim.reports import exporting
-
-            exporting.export(
-                report, export, keep=[] if force else [name for name in inputs if name]
-            )
 
 
 @click.command()
@@ -90,18 +65,22 @@ def study(
 
     Example: lexdim study -o report.html
     """
+    if (label or sheet or header) and not (nonliteral or modification):
+        raise click.UsageError(
+            "--label, --sheet and --header are for the files of --nonliteral and --modification."
+        )
     from lexdim.study import replicate
 
-    def make() -> Report:
+    with reporting([mpqa, *chosen.files, *nonliteral, *modification], **page) as deliver:
         first, second = (
             _labelled(paths, chosen, label, sheet, header) if paths else None
             for paths in (nonliteral, modification)
         )
-        return replicate(
-            chosen.open(), mpqa=mpqa, nonliteral=first, modification=second, min_count=min_count
+        deliver(
+            replicate(
+                chosen.open(), mpqa=mpqa, nonliteral=first, modification=second, min_count=min_count
+            )
         )
-
-    _report(make, [mpqa, *chosen.files, *nonliteral, *modification], **page)
 
 
 @click.command()
@@ -138,13 +117,16 @@ def train(
 
     if output:
         check_destination(output)
-    with destination(output, None, []) as path:
+    with (
+        reporting([*labelled, *chosen.files], export=export) as deliver,
+        destination(output, None, []) as path,
+    ):
         model, report = training.train(
             _labelled(labelled, chosen, label, sheet, header),
             lexicon=chosen.open(),
             features=features,
         )
-        _report(lambda: report, [*labelled, *chosen.files], None, False, export)
+        deliver(report)
         if path:
             model.save(path)
 
@@ -172,13 +154,11 @@ def evaluate(
     from lexdim.study import testing
     from lexdim.study.labelled import read_labelled
 
-    def make() -> Report:
+    with reporting([*labelled, *chosen.files], **page) as deliver:
         rows = read_labelled(
             labelled, label=label, encoding=chosen.encoding, sheet=sheet, header=header
         )
-        return testing.evaluate(rows, lexicon=chosen.open(), reader=reader)
-
-    _report(make, [*labelled, *chosen.files], **page)
+        deliver(testing.evaluate(rows, lexicon=chosen.open(), reader=reader))
 
 
 @click.command()
@@ -214,7 +194,7 @@ def compare(
             return name, None
         return (None, None) if name == "default" else (folder or chosen.folder, group)
 
-    def make() -> Report:
+    with reporting(chosen.files, **page) as deliver:
         names, places = sides, [folder_and_group(name) for name in sides]
         if len(sides) < 2:
             folder = sides[0] if sides else chosen.folder
@@ -232,7 +212,7 @@ def compare(
         short = [group or Path(name).name for name, (_, group) in zip(names, places, strict=True)]
         if all(short) and short[0] != short[1]:
             names = tuple(short)
-        return comparison.compare(
+        report = comparison.compare(
             first,
             second,
             names=(names[0], names[1]),
@@ -240,8 +220,7 @@ def compare(
             over_time=dated,
             words=words,
         )
-
-    _report(make, [*chosen.files], **page)
+        deliver(report)
 
 
 COMMANDS = (study, train, evaluate, compare)

@@ -2,12 +2,17 @@
 
 from collections.abc import Sequence
 
+import polars as pl
+
 from lexdim.base.errors import LexdimError, check_choice, listing
 from lexdim.base.results import Report
 from lexdim.io.atomic import new_file, resolved
 from lexdim.io.files import Location
+from lexdim.io.tables.table import Notes
+from lexdim.io.tables.writing import WRITERS
 
 FIGURE_FORMATS = ("svg", "png", "pdf")
+_WORDS = ("word", "adjective", "noun", "token", "lemma", "sentence")  # may come from any corpus
 _PNG_SCALE = 3  # over 300 dots an inch at the width of a page
 
 
@@ -30,8 +35,9 @@ def export(
         )
     target.mkdir(parents=True, exist_ok=True)
     for name, table in report.tables.items():
+        words = [column for column in _WORDS if table.schema.get(column) == pl.String]
         with new_file(target / f"{name}.csv") as path:
-            table.write_csv(path)
+            WRITERS[".csv"]([table], path, Notes({}, {}, words))
     for name, figure in report.figures.items() if formats else ():
         svg = vl_convert.vegalite_to_svg(figure.to_dict(validate=False), allowed_base_urls=[])
         for ending in formats:

@@ -1,23 +1,13 @@
-"""Charts of groups' means, of their trend over years, and of one text's course.
-
-Each table has a panel's name in `measure`. Users' names are only ever values in it.
-"""
+"""Charts of groups' means, of their trend over years, and of one text's course."""
 
 from typing import Any
 
 import altair as alt
 import polars as pl
 
-from lexdim.reports.figures import WIDTH, _chart, _styled
+from lexdim.reports.drawing import BLUE, WIDTH, chart_of, panels
 
-_BLUE = "#2166ac"
 _VALUES = ["group:N", "n:Q", "mean:Q", "low:Q", "high:Q"]
-
-
-def _panels(panel: Any, table: pl.DataFrame, columns: int, **scales: str) -> Any:
-    order = table["measure"].unique(maintain_order=True).to_list()
-    facet = alt.Facet("measure:N", sort=order, header=alt.Header(labelLimit=WIDTH // columns))
-    return _styled(panel.facet(facet, columns=columns).resolve_scale(**scales))
 
 
 def _free(channel: Any, field: str, **axis: Any) -> Any:
@@ -28,12 +18,12 @@ def _free(channel: Any, field: str, **axis: Any) -> Any:
 
 def group_means(table: pl.DataFrame, by: str) -> Any:
     groups = table["group"].unique(maintain_order=True).to_list()
-    base = _chart(table).encode(alt.Y("group:N", scale=alt.Scale(domain=groups), title=by))
-    points = base.mark_circle(size=70, color=_BLUE, opacity=1)
-    panel = base.mark_rule(color=_BLUE).encode(_free(alt.X, "low"), x2="high:Q")
+    base = chart_of(table).encode(alt.Y("group:N", scale=alt.Scale(domain=groups), title=by))
+    points = base.mark_circle(size=70, color=BLUE, opacity=1)
+    panel = base.mark_rule(color=BLUE).encode(_free(alt.X, "low"), x2="high:Q")
     panel += points.encode(_free(alt.X, "mean"), tooltip=_VALUES)
     panel = panel.properties(width=WIDTH // 2 - 60, height=20 * len(groups) + 20)
-    return _panels(panel, table, 2, x="independent")
+    return panels(panel, table, 2, x="independent")
 
 
 def trend(table: pl.DataFrame) -> Any:
@@ -44,19 +34,19 @@ def trend(table: pl.DataFrame) -> Any:
     if len(periods) <= 8:  # digits and dashes alone, so they are safe in an expression
         names = " : ".join(f"datum.value == {year} ? '{name}'" for year, name in periods.items())
         ticks |= {"values": sorted(periods), "labelExpr": f"{names} : ''", "labelFlush": False}
-    colour: Any = alt.value(_BLUE)
+    colour: Any = alt.value(BLUE)
     if len(series) > 1:  # side by side, so that no interval hides another
         order = alt.Scale(domain=series)
         colour = alt.Color("series:N", title=None, scale=order, legend=alt.Legend(orient="top"))
         place = pl.col("series").cast(pl.Enum(series)).to_physical() - (len(series) - 1) / 2
         table = table.with_columns(pl.col("year") + place * (max(periods) - min(periods)) / 80)
     x, y = _free(alt.X, "year", labelOverlap="greedy", **ticks), _free(alt.Y, "mean")
-    base = _chart(table).encode(x, color=colour)
+    base = chart_of(table).encode(x, color=colour)
     panel = base.mark_rule().encode(_free(alt.Y, "low"), y2="high:Q")
     panel += base.mark_line(strokeWidth=1).encode(y)
     panel += base.mark_circle(size=45, opacity=1).encode(y, tooltip=_VALUES)
     panel = panel.properties(width=WIDTH - 80, height=130)
-    return _panels(panel, table, 1, y="independent").resolve_axis(x="independent")
+    return panels(panel, table, 1, y="independent").resolve_axis(x="independent")
 
 
 def course(table: pl.DataFrame, unit: str) -> Any:
@@ -67,9 +57,9 @@ def course(table: pl.DataFrame, unit: str) -> Any:
         scale=alt.Scale(zero=False, nice=False),
         axis=alt.Axis(tickMinStep=1, tickCount=10, format=",d"),
     )
-    base = _chart(table).encode(x, _free(alt.Y, "mean"))
+    base = chart_of(table).encode(x, _free(alt.Y, "mean"))
     tooltip = ["first:Q", "last:Q", "mean:Q", "begins:N"]
-    panel = base.mark_line(color=_BLUE) + base.mark_circle(size=120, opacity=0).encode(
+    panel = base.mark_line(color=BLUE) + base.mark_circle(size=120, opacity=0).encode(
         tooltip=tooltip
     )
-    return _panels(panel.properties(width=WIDTH - 80, height=130), table, 1, y="independent")
+    return panels(panel.properties(width=WIDTH - 80, height=130), table, 1, y="independent")

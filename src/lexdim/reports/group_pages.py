@@ -1,6 +1,8 @@
 """The pages of `--by`, and of one text by its sentences or paragraphs."""
 
 import re
+from dataclasses import replace
+from pathlib import PurePosixPath
 
 import numpy as np
 import polars as pl
@@ -14,11 +16,23 @@ from lexdim.base.results import Report, Section
 from lexdim.io.tables.cells import as_text
 from lexdim.io.tables.table import Codebook
 from lexdim.reports import group_figures
+from lexdim.reports.headings import interval_headings
 
 _MOST_GROUPS, _MOST_DRAWN, _MOST_SERIES = 1000, 40, 6
-_PERIOD = r"([12]\d{3})(?:[-–]([12]\d{3})|s)?"
+_YEAR = r"((?:1[4-9]|20)[0-9]{2})"  # participants are often numbered from 1001
+_PERIOD = rf"{_YEAR}(?:[-–]{_YEAR}|s)?"
+_DRAWN = ["n", "mean", "low", "high"]
 _SHORTEST_COURSE, _MOST_LISTED = 5, 5000  # rows
 _WINDOWS, _POINTS = 15, 400  # of a course: the windows that would cover it, and the most drawn
+_HEADINGS = {
+    "rows": "The group's rows.",
+    "texts": "The texts that those rows are in.",
+    "n": "The group's rows that have this score.",
+    "mean": "The score's mean over those rows.",
+    "difference": "The group's mean, less the first group's.",
+    "effect": "Hedges' g: the difference, in the two groups' pooled standard deviations.",
+    **interval_headings("difference", "effect"),
+}
 
 
 def groups_report(
@@ -30,12 +44,15 @@ def groups_report(
         )
     main = summary.main_scores(columns)
     labelled = pl.DataFrame({key.name: _in_words(key, codebook) for key in summary.groups})
-    first = "".join(f" ({name})" for name in labels_of(labelled.head(1)))
+    by = " / ".join(labelled.columns)
+    first = "".join(f" ({by}: {name})" for name in labels_of(labelled.head(1)))
+
+    headings = _HEADINGS | dict.fromkeys(labelled.columns, "What the rows are grouped by.")
 
     def section(title: str, paragraphs: list[str], names: list[str]) -> Section:
         defined = [f"{name}: {columns[name].note}" for name in names if name in columns]
         tables = {name: attach(labelled, summary.of_measure(name)) for name in names}
-        return Section(title, paragraphs + defined, tables)
+        return Section(title, paragraphs + defined, tables, headings=headings)
 
     method = (
         "The 95% intervals are not adjusted for their number. "
@@ -44,7 +61,7 @@ def groups_report(
         "is Hedges' g: that difference, in the two groups' pooled standard deviations."
     )
     sections = [
-        _overview(summary, labelled, main),
+        replace(_overview(summary, labelled, main), headings=headings),
         section("Means and differences", [method], main),
         section("Other columns", [], [name for name in summary.measures if name not in main]),
     ]
@@ -73,7 +90,7 @@ def _overview(summary: Summary, labelled: pl.DataFrame, main: list[str]) -> Sect
         drawn = largest.sort("index")
         note += f" These are the {_MOST_DRAWN} largest groups." * (len(drawn) < len(groups))
     table = pl.concat(
-        drawn.hstack(summary.of_measure(name)[drawn["index"], :4]).with_columns(
+        drawn.hstack(summary.of_measure(name)[drawn["index"], _DRAWN]).with_columns(
             measure=pl.lit(name)
         )
         for name in main
@@ -135,15 +152,17 @@ def course_report(
     )
     figure = group_figures.course(pl.concat(map(moving_mean, main)), unit)
     numbers = {"#": pl.int_range(len(rows), eager=True) + 1}
-    order = dict.fromkeys([texts.name, *main, *rows.columns])
+    same_in_all = [ours[name].name for name in ("file", "doc") if name in ours]
+    order = dict.fromkeys([texts.name, *main, *(c for c in rows.columns if c not in same_in_all)])
     table = pl.DataFrame(numbers | {name: rows[name] for name in order})
     defined = [f"{name}: {note}" for name, note in notes_on(columns).items() if name in main]
-    listed = Section(f"{unit.capitalize()}s", defined, {f"{unit}s": table})
+    headings = notes_on(columns) | {"#": f"The {unit}'s place in the text, from 1."}
+    listed = Section(f"{unit.capitalize()}s", defined, {f"{unit}s": table}, headings=headings)
     if len(rows) > _MOST_LISTED:
         advice = (
             f"The {len(rows):,} {unit}s are too many to list here. Write .csv or .xlsx for them."
         )
         listed = Section(listed.title, [advice, *defined])
     sections = [Section("Course", [note], figures={"course": figure}), listed]
-    title = ours["file"][0] if "file" in ours else "The text"
+    title = PurePosixPath(ours["file"][0]).name if "file" in ours else "The text"
     return Report(f"{title}, by {unit}", sections, provenance)

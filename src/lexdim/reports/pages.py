@@ -10,24 +10,14 @@ import polars as pl
 
 from lexdim.analysis.columns import Column
 from lexdim.base.errors import LexdimError
-from lexdim.base.results import Report, Section, caption, cell_text
+from lexdim.base.results import Report, caption, cell_text
 from lexdim.io.atomic import new_file
 from lexdim.io.files import Location
 from lexdim.io.tables.table import Notes
+from lexdim.reports.headings import headings_of
 from lexdim.reports.sortable import is_prose, sortable
 
 MOST_ROWS: Final = 300_000  # a browser stalls on more
-_INTERVALS: Final = {
-    "low": "The lower end of the 95% interval.",
-    "high": "The upper end of the 95% interval.",
-}
-
-
-def _headings(section: Section) -> dict[str, str]:
-    """What the columns of the section's tables mean, in their order."""
-    known = _INTERVALS | dict(section.headings)
-    names = (name for table in section.tables.values() if len(table) for name in table.columns)
-    return {name: known[name] for name in names if name in known}
 
 
 @cache
@@ -40,7 +30,7 @@ def _templates() -> jinja2.Environment:
         "cell": cell_text,
         "caption": caption,
         "is_prose": is_prose,
-        "headings": _headings,
+        "headings": headings_of,
     }
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "default": str}
     return environment

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path, PurePosixPath
 from typing import Any, Final, NamedTuple
 
@@ -106,10 +107,20 @@ def _marks(
     return marks, list(explanations)
 
 
+def _is_wrapped(text: str) -> bool:
+    """Wrapped prose runs on in lower case. Verse, turns of talk and lists of posts seldom do."""
+    breaks = [(line, after.lstrip()) for line, after in pairwise(text.split("\n"))]
+    runs_on = [
+        len(line) < _WRAPPED_WIDTH and after[0].islower()
+        for line, after in breaks
+        if line.strip() and after
+    ]
+    return 3 * sum(runs_on) > len(runs_on)
+
+
 def _paragraphs(doc: int, text: str, marks: dict[int, _Mark]) -> Iterator[list[Any]]:
     """Each paragraph as plain strings and marked words."""
-    is_wrapped = max(map(len, text.split("\n"))) < _WRAPPED_WIDTH
-    paragraph_break = re.compile(r"\n\s*\n" if is_wrapped else r"\n\s*")
+    paragraph_break = re.compile(r"\n\s*\n" if _is_wrapped(text) else r"\n\s*")
     paragraph: list[Any] = []
     done = 0
     for start in [*sorted(marks), None]:

@@ -9,9 +9,9 @@ import polars as pl
 from lexdim.base.errors import LexdimError
 from lexdim.base.results import Section
 from lexdim.study import paper
-from lexdim.study.classifying import accuracy
 from lexdim.study.labelled import are_nonliteral
 from lexdim.study.mpqa import READINGS
+from lexdim.study.performance import accuracy
 
 Tables = Mapping[str, pl.DataFrame]
 Claim = tuple[str, str, str | None, str]  # in words, the paper's figure, ours, and the verdict

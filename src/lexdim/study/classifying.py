@@ -13,8 +13,10 @@ from sklearn.preprocessing import StandardScaler
 from lexdim.api.lexicon import Lexicon
 from lexdim.base.arrays import Floats, Integers
 from lexdim.base.errors import LexdimError, listing
-from lexdim.base.intervals import clustered_mean, wilson
+from lexdim.base.intervals import clustered_mean
 from lexdim.models.paper_features import FEATURE_SETS
+from lexdim.reports.headings import interval_headings
+from lexdim.study.performance import accuracy
 from lexdim.study.transformer import PairFeatures
 
 FOLDS: Final = 10
@@ -26,8 +28,7 @@ HEADINGS: Final = {
     "model": "The features that the regression has. The baseline gives the commonest label.",
     "accuracy": "The share of held-out rows that it gets right, in random folds.",
     "by_adjective": "The same, where no adjective is in both the training and the test rows.",
-    "by_adjective_low": "The lower end of the 95% interval of by_adjective.",
-    "by_adjective_high": "The upper end of the 95% interval of by_adjective.",
+    **interval_headings("by_adjective"),
 }
 
 Folds = list[tuple[Integers, Integers]]
@@ -85,11 +86,6 @@ def held_out_probabilities(features: Floats, classes: Integers, folds: Folds) ->
             fitted = classifier(features.shape[1]).fit(features[train], classes[train])
             probabilities[np.ix_(test, present)] = fitted.predict_proba(features[test])
     return probabilities
-
-
-def accuracy(is_right: Any) -> dict[str, float]:
-    low, high = wilson(is_right.sum(), len(is_right))
-    return {"accuracy": float(is_right.mean()), "low": float(low), "high": float(high)}
 
 
 def cross_validate(lexicon: Lexicon, pairs: pl.DataFrame) -> tuple[pl.DataFrame, dict[str, Floats]]:

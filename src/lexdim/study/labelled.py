@@ -14,6 +14,7 @@ from lexdim.io.tables.header import Header
 from lexdim.io.tables.layout import Wanted, plain_name
 from lexdim.io.tables.reading import check_sheet, open_table
 from lexdim.io.tables.table import Rows, Table, notify
+from lexdim.study.frames import as_table, is_pandas
 from lexdim.study.words_in_context import CONTEXT_NAMES, WORD_NAMES, words_in
 
 Labelled = Location | Iterable[Location] | pl.DataFrame
@@ -81,10 +82,11 @@ def read_labelled(
 ) -> pl.DataFrame:
     """Labelled pairs, or labelled words in their contexts.
 
-    Rows without a label are left out, and so are those on which judges disagree.
+    Rows without a label are left out, and so are those on which judges disagree. Reading the
+    result again gives the same.
     """
-    if isinstance(labelled, pl.DataFrame):
-        return _from_table(Table.of("the table", labelled), label, None, takes_words)
+    if isinstance(labelled, pl.DataFrame) or is_pandas(labelled):
+        return _from_table(as_table(labelled), label, None, takes_words)
     parts = []
     check_sheet(sheet, sources := find_sources(labelled))
     for source in sources:
@@ -102,7 +104,8 @@ def _from_table(
 ) -> pl.DataFrame:
     rows = table.whole()
     items, used = (words_in(table, rows) if takes_words else None) or _pairs_in(table, rows)
-    others = [column for column in table.columns if column not in used]
+    context = find_column(table, "context")
+    others = [column for column in table.columns if column not in (*used, context)]
     if not others and source and not label:
         labels = pl.DataFrame({"label": [_label_from_name(source)] * len(items)})
     else:
@@ -112,8 +115,10 @@ def _from_table(
     items = items.hstack(
         labels.select(label=pl.when(pl.all_horizontal(pl.all() == first)).then(first))
     )
-    if context := find_column(table, "context"):
+    if context:
         items = items.with_columns(context=strings_in(rows.frame[context]))
+    if items["label"].is_null().all():
+        raise LexdimError(f"{table.name} has no row with a label. Label some first.")
     if len(lines := rows.lines[items["label"].is_null().to_numpy()]):
         notify(table.name, f"left out line {listing(lines)}, where no label is given or agreed")
     return items.drop_nulls("label")

@@ -8,7 +8,8 @@ from lexdim.english.morphology import lemmas
 from lexdim.english.words import Words
 from lexdim.lexicon.rates import FEATURES
 from lexdim.study import paper
-from lexdim.study.classifying import accuracy, check_labels, held_out_probabilities, random_folds
+from lexdim.study.classifying import check_labels, held_out_probabilities, random_folds
+from lexdim.study.performance import accuracy
 
 READINGS = ("strong against weak", "listed against unlisted")
 
@@ -37,17 +38,13 @@ def validate(lexicon: Lexicon, clues: pl.DataFrame) -> pl.DataFrame:
             [listed.drop("is_strong").with_columns(label=True), others.with_columns(label=False)]
         ),
     )
-    rows = []
+    feature_sets, rows = {name: [name] for name in FEATURES} | {"combined": list(FEATURES)}, []
     for reading, task in zip(READINGS, tasks, strict=True):
         check_labels(task["label"])
         classes = task["label"].to_numpy().astype(int)
-        folds, outcomes = (
-            random_folds(classes),
-            {"baseline": classes == np.bincount(classes).argmax()},
-        )
-        for name, columns in (
-            {name: [name] for name in FEATURES} | {"combined": list(FEATURES)}
-        ).items():
+        folds = random_folds(classes)
+        outcomes = {"baseline": classes == np.bincount(classes).argmax()}
+        for name, columns in feature_sets.items():
             probabilities = held_out_probabilities(task.select(columns).to_numpy(), classes, folds)
             outcomes[name] = probabilities.argmax(axis=1) == classes
         rows += [

@@ -9,11 +9,11 @@ from typing import Final
 import numpy as np
 import polars as pl
 
-from lexdim.base.arrays import frame, ratio
+from lexdim.base.arrays import Flags, frame, ratio
 from lexdim.base.intervals import wilson
 from lexdim.base.results import Section
 from lexdim.reports.calibration import calibration_chart
-from lexdim.study.classifying import accuracy
+from lexdim.reports.headings import interval_headings
 
 _ERRORS_SHOWN: Final = 15
 _CLASSES_IN_WORDS: Final = 6
@@ -26,13 +26,12 @@ _ACCURACY_HEADINGS: Final = {
     "precision": "Of the rows that the model gave this class, the share that you did too.",
     "recall": "Of the rows that you gave this class, the share that the model did too.",
     "f1": "The harmonic mean of precision and recall.",
-    **{
-        f"{name}_{end}": f"The {side} end of the 95% interval of {name}."
-        for name in ("precision", "recall")
-        for end, side in (("low", "lower"), ("high", "upper"))
-    },
+    **interval_headings("precision", "recall"),
 }
 _ERROR_HEADINGS: Final = {
+    "word": "The word that you labelled.",
+    "adjective": "The adjective of the pair that you labelled.",
+    "noun": "Its noun.",
     "label": "Your label.",
     "predicted": "The model's.",
     "nonliteral": "The model's probability that the use is non-literal.",
@@ -40,6 +39,11 @@ _ERROR_HEADINGS: Final = {
     "trained_on": "Whether this row was among those that trained the model.",
     "context": "The sentence, as you gave it.",
 }
+
+
+def accuracy(is_right: Flags) -> dict[str, float]:
+    low, high = wilson(is_right.sum(), len(is_right))
+    return {"accuracy": float(is_right.mean()), "low": float(low), "high": float(high)}
 
 
 def accuracy_section(title: str, notes: list[str], rows: pl.DataFrame, prefix: str = "") -> Section:
@@ -168,7 +172,7 @@ def worst_errors(predictions: pl.DataFrame) -> Section:
     errors = predictions.sort(miss, descending=True, maintain_order=True).filter(
         pl.col("label") != pl.col("predicted")
     )
-    wanted = ["word", "adjective", "noun", *_ERROR_HEADINGS]
+    wanted = list(_ERROR_HEADINGS)
     if not errors.get_column("trained_on", default=pl.Series([False])).any():
         wanted.remove("trained_on")
     shown = errors.head(_ERRORS_SHOWN).select(name for name in wanted if name in errors.columns)

@@ -11,7 +11,7 @@ from lexdim.api.lexicon import Lexicon
 from lexdim.base.errors import LexdimError
 from lexdim.base.results import Report, Section
 from lexdim.io.files import Location
-from lexdim.reports import figures
+from lexdim.reports import study_figures
 from lexdim.study import classifying, paper, profiles
 from lexdim.study.claims import claims_section
 from lexdim.study.classifying import cross_validate, describe_task, distinct_examples
@@ -220,7 +220,7 @@ def _validation(lexicon: Lexicon, clues: pl.DataFrame | None) -> Section:
         title,
         [claim, note],
         {"mpqa": table},
-        {"figure_1_features": figures.feature_accuracy(table)},
+        {"figure_1_features": study_figures.feature_accuracy(table)},
     )
 
 
@@ -242,7 +242,7 @@ def _correlation(lexicon: Lexicon, nouns: pl.DataFrame) -> Section:
         tables["correlation_by_group"] = profiles.by_group(evidence)
     elif len(evidence.group_sizes) > _MOST_GROUPS:
         notes.append(f"There are over {_MOST_GROUPS} groups, so study one at a time, with --group.")
-    figure = {"figure_1_correlation": figures.concreteness_against_profile(nouns)}
+    figure = {"figure_1_correlation": study_figures.concreteness_against_profile(nouns)}
     return Section(
         "Figure 1, bottom: concreteness against the subjectivity profile",
         notes,
@@ -259,8 +259,8 @@ def _spaces(pairs: pl.DataFrame) -> Section:
         "the diagonal, a noun is more abstract than its adjective's usual ones."
     )
     charts = {
-        "figure_2_subjectivity": figures.pair_space(pairs, "subj_sum"),
-        "figure_2_expected_concreteness": figures.pair_space(pairs, "expected_concreteness"),
+        "figure_2_subjectivity": study_figures.pair_space(pairs, "subj_sum"),
+        "figure_2_expected_concreteness": study_figures.pair_space(pairs, "expected_concreteness"),
     }
     return Section(
         "Figure 2: pairs in two semantic spaces", [note], figures=charts, data={"pairs": pairs}

@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from lexdim.analysis.pairs import written_pairs
+from lexdim.analysis.pairs import pair_lemmas
 from lexdim.english.folding import fold
 from lexdim.models.fitted import Models
 
@@ -27,9 +27,7 @@ def _digests(keys: Iterable[str]) -> Digests:
 
 def pair_digests(pairs: pl.DataFrame) -> Digests:
     """By their lemmas, which are what a model sees: *deeper sorrows* is *deep sorrow*."""
-    lemmas = written_pairs(pairs)[0]
-    adjectives, nouns = lemmas.adjectives[lemmas.adjective], lemmas.nouns[lemmas.noun]
-    return _digests(map(" ".join, zip(adjectives.strings(), nouns.strings(), strict=True)))
+    return _digests(map(" ".join, pair_lemmas(pairs).rows()))
 
 
 def sentence_digests(sentences: Iterable[str | None]) -> Digests:

@@ -2,11 +2,9 @@
 
 from collections import Counter
 
-import numpy as np
 import polars as pl
 
 from lexdim.analysis.info import provenance
-from lexdim.analysis.pairs import written_pairs
 from lexdim.api.functions import load
 from lexdim.api.lexicon import Lexicon
 from lexdim.base.errors import LexdimError, check_choice, listing
@@ -17,7 +15,7 @@ from lexdim.models.trained import TrainedModel
 from lexdim.study.labelled import Labelled, are_nonliteral, read_labelled
 from lexdim.study.performance import accuracy_section, calibration_section, worst_errors
 from lexdim.study.seen import trained_own, trained_shipped
-from lexdim.study.words_in_context import located
+from lexdim.study.words_in_context import located_pairs, located_words
 
 
 def evaluate(labelled: Labelled, *, lexicon: Lexicon | None = None, reader: str = "fast") -> Report:
@@ -28,7 +26,7 @@ def evaluate(labelled: Labelled, *, lexicon: Lexicon | None = None, reader: str 
     """
     lexicon, pairs = lexicon or load(), read_labelled(labelled)
     is_of_words = "word" in pairs.columns
-    is_modification = len(pairs) and set(pairs["label"]) <= set(modification.CLASSES)
+    is_modification = set(pairs["label"]) <= set(modification.CLASSES)
     is_read = "context" in pairs.columns and not lexicon.model and not is_modification
     if is_of_words and not is_read:
         raise LexdimError("Your model and modification are for pairs, and these rows are words.")
@@ -48,12 +46,12 @@ def evaluate(labelled: Labelled, *, lexicon: Lexicon | None = None, reader: str 
     scored = rows.drop_nulls("predicted")
     if scored.is_empty():
         raise LexdimError(
-            " ".join([f"None of the {len(pairs)} labelled rows can be scored.", *_problems(rows)])
+            " ".join([f"None of the {len(pairs):,} labelled rows can be scored.", *_problems(rows)])
         )
     sections = [
         *_accuracy(rows, [note, *_problems(rows)]),
         calibration_section(scored),
-        worst_errors(scored.drop("problem", "occurrence", "index", strict=False)),
+        worst_errors(scored.drop("problem", "occurrence", "word_index", strict=False)),
     ]
     return Report(
         "How the model does on your labels",
@@ -86,8 +84,10 @@ def _accuracy(rows: pl.DataFrame, notes: list[str]) -> list[Section]:
 
 
 def _problems(rows: pl.DataFrame) -> list[str]:
-    problems = rows.get_column("problem", default=pl.Series([], dtype=pl.String)).drop_nulls()
-    return [f"{count:,} not scored: {why}." for why, count in Counter(problems).most_common()]
+    unscored = rows.filter(pl.col("predicted").is_null())
+    unknown = ["the model does not know one of the pair's words"] * len(unscored)
+    problems = Counter(unscored.get_column("problem", default=unknown))
+    return [f"{count:,} not scored: {why}." for why, count in problems.most_common()]
 
 
 def _by_own_model(lexicon: Lexicon, model: TrainedModel, pairs: pl.DataFrame) -> pl.DataFrame:
@@ -104,24 +104,21 @@ def _by_nonliteral(lexicon: Lexicon, pairs: pl.DataFrame, reader: str) -> tuple[
     in_context = "context" in pairs.columns
     threshold = nonliteral.THRESHOLD_IN_CONTEXT if in_context else nonliteral.THRESHOLD_ALONE
     if "word" in pairs.columns:
-        pairs = pairs.hstack(
-            located(pairs, lexicon.score(pairs["context"], per_token=True, reader=reader))
-        )
-        chance = pl.col("nonliteral")
+        tokens = lexicon.score(pairs["context"], per_token=True, reader=reader)
+        judged = located_words(pairs, tokens)
     elif in_context:
-        chance = pl.lit(_in_context(lexicon, pairs, reader))
+        judged = located_pairs(pairs, lexicon.find(pairs["context"], reader=reader))
     else:
-        chance = pl.lit(lexicon.pairs(pairs)["nonliteral"])
+        judged = lexicon.pairs(pairs).select("nonliteral")
 
     def named(is_nonliteral: pl.Expr) -> pl.Expr:
         return is_nonliteral.replace_strict(
             {True: "nonliteral", False: "literal"}, default=None, return_dtype=pl.String
         )
 
-    rows = pairs.with_columns(
+    rows = pairs.hstack(judged).with_columns(
         label=named(pl.lit(are_nonliteral(pairs["label"]))),
-        predicted=named(chance >= threshold),
-        nonliteral=chance,
+        predicted=named(pl.col("nonliteral") >= threshold),
         trained_on=trained_shipped(
             lexicon.basis.models, "readers" if in_context else "nonliteral", pairs
         ),
@@ -132,17 +129,3 @@ def _by_nonliteral(lexicon: Lexicon, pairs: pl.DataFrame, reader: str) -> tuple[
         else "the shipped nonliteral, on the phrase alone"
     )
     return rows, f"This tests {model}. It flags a row at a probability of {threshold} or more."
-
-
-def _in_context(lexicon: Lexicon, pairs: pl.DataFrame, reader: str) -> pl.Series:
-    """Each row's pair, as `find` scores it in the row's context."""
-    lemmas, keys = written_pairs(pairs)[0], ["doc", "adjective", "noun"]
-    wanted = pl.DataFrame(
-        {
-            "doc": np.arange(len(pairs)),
-            "adjective": lemmas.adjectives[lemmas.adjective].series(),
-            "noun": lemmas.nouns[lemmas.noun].series(),
-        }
-    )
-    found = lexicon.find(pairs["context"], reader=reader).unique(keys, keep="first")
-    return wanted.join(found, keys, "left", maintain_order="left")["nonliteral"]

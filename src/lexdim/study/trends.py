@@ -12,7 +12,7 @@ from lexdim.base.errors import listing
 from lexdim.base.results import Section
 from lexdim.english.morphology import lemmas
 from lexdim.english.words import Words
-from lexdim.reports import figures
+from lexdim.reports import comparison_figures
 from lexdim.study import differences, estimates
 from lexdim.study.sides import Side, under_one_spelling
 
@@ -44,16 +44,17 @@ def over_time_section(lexicon: Lexicon, words: Sequence[str], min_count: int) ->
     notes, tables, charts = [], {}, {}
     if len(table):
         notes.append(
-            f"Both measures, in each period that has the "
-            f"adjective {min_count} times or more. In the chart, a period of "
-            f"{differences.FEWEST_DOCUMENTS} documents or more has a 95% interval for that point "
-            "alone."
+            f"Both measures, in each period that has the adjective {min_count} times or more. In "
+            f"the chart, a period of {differences.FEWEST_DOCUMENTS} documents or more has a 95% "
+            "interval for that point alone."
         )
-        charts["over_time"] = figures.over_time(table)
+        charts["over_time"] = comparison_figures.over_time(table)
         for measure in _MEASURES:
             rows = table.filter(measure=measure).rename({"years": measure})
             wide = rows.pivot("adjective", index=measure, values="value")
             tables[f"{measure.replace(' ', '_')}_by_period"] = wide
     if rare := [word for word in adjectives if word not in table["adjective"]]:
         notes.append(f"Too little data: no period has {listing(rare)} {min_count} times.")
-    return Section("Over time", notes, tables, charts, {"over_time": table})
+    headings = {word: f"The measure of '{word}' in that period." for word in adjectives}
+    headings |= dict.fromkeys(_MEASURES, "The period, in the table of this measure.")
+    return Section("Over time", notes, tables, charts, {"over_time": table}, headings)

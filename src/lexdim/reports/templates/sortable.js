@@ -52,6 +52,7 @@ function showTable({ columns, main, rows, anchors }) {
         const value = column.cells[row];
         let cell = line.insertCell();
         cell.className = column.style;
+        cell.dataset.heading = column.name;
         if (column.isProse) cell = add(cell, "div");
         if (anchors && column === columns[0]) (cell = add(cell, "a")).href = "#" + anchors[row];
         if (typeof value === "number") cell.title = value;
@@ -89,6 +90,7 @@ function showTable({ columns, main, rows, anchors }) {
     button.ariaLabel = column.name;
     for (const part of column.name.split(/(?<=_)/)) button.append(part, document.createElement("wbr"));
   }
+  results.classList.toggle("cards", columns.some(({ isProse }) => isProse));
   results.onclick = ({ target }) => {
     if (!target.closest("a")) return;
     results.querySelector(".visited")?.classList.remove("visited");

@@ -9,9 +9,20 @@ from lexdim.base.arrays import Floats, Integers, frame
 from lexdim.base.results import Report, Section
 from lexdim.base.version import VERSION
 from lexdim.study.matching.candidates import Candidates
-from lexdim.study.matching.figure import distributions
 
 _BINS = 20
+_HEADINGS = {
+    "control": "A number that the items were matched on.",
+    "condition": "One of your conditions.",
+    "mean": "The control's mean over the items chosen for that condition.",
+    "sd": "Their standard deviation.",
+    "min": "The lowest of them.",
+    "max": "The highest of them.",
+    "standardized_difference": "How far the chosen items' conditions differ, as Cohen's d. "
+    "0 is a perfect match.",
+    "before_matching": "The same, for all the candidates.",
+    "widest_gap_in_a_set": "The most that two items of one set differ by, in the control's units.",
+}
 
 
 def differences(candidates: Candidates, chosen: Integers) -> pl.DataFrame:
@@ -69,13 +80,15 @@ def describe(
         Section("For a methods section", [_methods(candidates, chosen, balance, is_proved, seed)]),
     ]
     if len(balance):
+        from lexdim.study.matching.figure import distributions  # Altair is slow to load
+
         note = (
             "The standardized difference is that of two conditions' means over their pooled "
             "standard deviation, for the two where it is largest."
         )
         tables = {"means": _means(candidates, chosen), "differences": balance}
         figures = {"distributions": distributions(_histograms(candidates, chosen))}
-        sections.insert(1, Section("Balance", [note], tables, figures))
+        sections.insert(1, Section("Balance", [note], tables, figures, headings=_HEADINGS))
     return Report("Matched stimuli", sections, provenance)
 
 
@@ -101,7 +114,7 @@ def _histograms(candidates: Candidates, chosen: Integers) -> pl.DataFrame:
         step = max(np.ceil(span / _BINS), 1) if is_whole else span / _BINS or 1
         centres = low + step * np.arange(np.round(span / step) + 1)
         bins = np.round((values - low) / step).astype(np.int64)
-        for stage, groups in (("All candidates", everyone), ("Chosen", list(chosen.T))):
+        for stage, groups in (("all candidates", everyone), ("chosen", list(chosen.T))):
             for condition, members in zip(candidates.conditions, groups, strict=True):
                 share = np.bincount(bins[members], minlength=len(centres)) / len(members)
                 names = {"control": control, "stage": stage, "condition": condition}

@@ -19,10 +19,11 @@ from lexdim.io.entries import FileOptions, files_in
 from lexdim.io.files import Source
 from lexdim.io.tables.header import Header
 from lexdim.io.tables.table import Table
+from lexdim.study.frames import as_table, is_pandas
 from lexdim.study.matching.balance import describe, differences
 from lexdim.study.matching.candidates import Candidates
 from lexdim.study.matching.design import Columns, Design, settings
-from lexdim.study.matching.items import Items, as_table, read_candidates
+from lexdim.study.matching.items import Items, read_candidates
 from lexdim.study.matching.shortfall import shortfall
 from lexdim.study.matching.solving import Solver, capacity
 
@@ -77,7 +78,7 @@ def match(
                 LexdimWarning,
                 stacklevel=2,
             )
-    stimuli = choice.rows_of(table if hasattr(table, "iloc") else rows.frame)
+    stimuli = choice.rows_of(table if is_pandas(table) else rows.frame)
     return (stimuli, choice.report(items, seed)) if report else stimuli
 
 

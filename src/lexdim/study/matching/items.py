@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import polars as pl
 
@@ -37,23 +36,6 @@ def read_candidates(source: Source, names: list[str], options: FileOptions) -> T
         options.get("header"),
     )
     return open_table(source, wanted, kind=kind, encoding=encoding, sheet=sheet, header=header)
-
-
-def as_table(frame: Any) -> Table:
-    """A pandas frame comes as text, like a file, since pandas may lack pyarrow."""
-    if isinstance(frame, pl.DataFrame):
-        return Table.of("The table", frame)
-    if not hasattr(frame, "iloc") or not hasattr(frame, "columns"):
-        raise LexdimError(
-            f"Pass a Polars or pandas frame, or a pathlib.Path, not {type(frame).__name__}."
-        )
-    if not frame.columns.is_unique:
-        raise LexdimError("The table has two columns of the same name.")
-    cells = {
-        str(name): column.astype("string").to_numpy(dtype=object, na_value=None).tolist()
-        for name, column in frame.items()
-    }
-    return Table.of("The table", pl.DataFrame(cells, dict.fromkeys(cells, pl.String)))
 
 
 @dataclass(frozen=True)

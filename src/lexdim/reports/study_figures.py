@@ -1,15 +1,14 @@
-"""The charts, which the pages draw live and `export` saves for print."""
+"""The paper's figures, as `study` draws them."""
 
-from typing import Any, Final
+from typing import Any
 
 import altair as alt
 import numpy as np
 import polars as pl
 
 from lexdim.models.nonliteral import THRESHOLD_ALONE
+from lexdim.reports.drawing import BLUE, INK, RED, WIDTH, chart_of, styled
 
-WIDTH: Final = 720
-_INK, _ACCENT = "#1b1b1b", "#b2182b"
 _AXES = {
     "concreteness": "Concreteness of the noun (CONC)",
     "subj_profile": "Subjectivity profile (sum of the six features)",
@@ -17,22 +16,6 @@ _AXES = {
     "expected_concreteness": "Expected concreteness of the adjective (ExpCONC)",
 }
 _LABEL_GRID = (5, 13)
-
-
-def _chart(table: pl.DataFrame) -> Any:
-    # As plain values, because Altair refuses a frame of over 5,000 rows.
-    return alt.Chart({"values": table.with_columns(pl.selectors.float().round(3)).to_dicts()})
-
-
-def _styled(chart: Any) -> Any:
-    return (
-        chart.configure(font="Helvetica, Arial, sans-serif", background="white")
-        .configure_axis(
-            labelFontSize=12, titleFontSize=13, titleFontWeight="normal", gridColor="#eeeeee"
-        )
-        .configure_legend(labelFontSize=12, titleFontSize=12, titleFontWeight="normal")
-        .configure_header(labelFontSize=13, title=None)
-    )
 
 
 def _axis(channel: Any, values: pl.Series) -> Any:
@@ -49,14 +32,14 @@ def _searchable(table: pl.DataFrame, label: str, x: Any, y: Any, colour: Any, si
         bind=alt.binding(input="search", name="Search ", placeholder="a word"),
     )
     tooltip = [f"{name}:{'N' if table[name].dtype == pl.String else 'Q'}" for name in table.columns]
-    base = _chart(table).encode(x, y)
+    base = chart_of(table).encode(x, y)
     points = base.mark_circle(size=size, opacity=1, fillOpacity=0.55, clip=True, aria=False).encode(
         color=colour, tooltip=tooltip
     )
     found = base.transform_filter(
         f"length(trim(search)) > 1 && indexof(' ' + datum.{label}, ' ' + lower(trim(search))) >= 0"
     )
-    rings = found.mark_point(size=50, color=_INK, opacity=1, clip=True).encode(tooltip=tooltip)
+    rings = found.mark_point(size=50, color=INK, opacity=1, clip=True).encode(tooltip=tooltip)
     names = found.transform_window(place="row_number()").transform_filter("datum.place <= 30")
     inwards = alt.expr(f"datum.concreteness < {table['concreteness'].mean()!s} ? 'left' : 'right'")
     names = names.mark_text(
@@ -68,33 +51,30 @@ def _searchable(table: pl.DataFrame, label: str, x: Any, y: Any, colour: Any, si
 
 
 def feature_accuracy(table: pl.DataFrame) -> Any:
-    base = _chart(table.drop("paper")).encode(y=alt.Y("features:N", sort=None, title=None))
+    base = chart_of(table.drop("paper")).encode(y=alt.Y("features:N", sort=None, title=None))
     x = alt.X(
         "accuracy:Q",
         title="Accuracy, with its 95% interval",
         scale=alt.Scale(zero=False),
         axis=alt.Axis(format="%", tickCount=6),
     )
-    points = base.mark_circle(size=70, color=_INK, opacity=1).encode(
+    points = base.mark_circle(size=70, color=INK, opacity=1).encode(
         x, tooltip=["features:N", "accuracy:Q"]
     )
-    intervals = base.mark_rule(color=_INK).encode(x="low:Q", x2="high:Q")
+    intervals = base.mark_rule(color=INK).encode(x="low:Q", x2="high:Q")
     panel = (points + intervals).properties(width=WIDTH // 2 - 40, height=220)
-    return _styled(panel.facet(column=alt.Column("reading:N", sort=None)))
+    return styled(panel.facet(column=alt.Column("reading:N", sort=None)))
 
 
 def concreteness_against_profile(nouns: pl.DataFrame) -> Any:
     table = nouns.select("noun", "count", "concreteness", subj_profile="sum")
-    x, y = (
-        _axis(alt.X, table["concreteness"]),
-        _axis(alt.Y, table["subj_profile"]),
-    )
-    chart = _searchable(table, "noun", x, y, alt.value("#2166ac"), 22)
+    x, y = _axis(alt.X, table["concreteness"]), _axis(alt.Y, table["subj_profile"])
+    chart = _searchable(table, "noun", x, y, alt.value(BLUE), 22)
     if table["concreteness"].n_unique() > 1:
         line = np.polynomial.Polynomial.fit(table["concreteness"], table["subj_profile"], 1)
         ends = pl.DataFrame({"concreteness": line.domain, "subj_profile": line(line.domain)})
-        chart += _chart(ends).mark_line(color=_ACCENT, clip=True).encode(x, y)
-    return _styled(chart.properties(width=WIDTH, height=420))
+        chart += chart_of(ends).mark_line(color=RED, clip=True).encode(x, y)
+    return styled(chart.properties(width=WIDTH, height=420))
 
 
 def pair_space(pairs: pl.DataFrame, measure: str) -> Any:
@@ -106,7 +86,7 @@ def pair_space(pairs: pl.DataFrame, measure: str) -> Any:
     chart = _searchable(table, "pair", x, y, colour, 14)
     if measure == "expected_concreteness":
         ends = table[measure].sort().gather([0, -1])
-        diagonal = _chart(pl.DataFrame({"concreteness": ends, measure: ends}))
+        diagonal = chart_of(pl.DataFrame({"concreteness": ends, measure: ends}))
         chart += diagonal.mark_line(
             color="#555555", strokeDash=[5, 4], strokeWidth=1, clip=True
         ).encode(x, y)
@@ -116,14 +96,14 @@ def pair_space(pairs: pl.DataFrame, measure: str) -> Any:
         ("italic", labelled.filter(is_flagged)),
         ("normal", labelled.filter(~is_flagged)),
     ):
-        marks = _chart(rows).encode(x, y).transform_filter("length(trim(search)) < 2")
+        marks = chart_of(rows).encode(x, y).transform_filter("length(trim(search)) < 2")
         text: dict[str, Any] = {"dy": -9, "fontSize": 12, "fontStyle": style, "clip": True}
         chart += marks.mark_text(stroke="white", strokeWidth=3, strokeJoin="round", **text).encode(
             text="pair:N"
         )
-        chart += marks.mark_text(color=_INK, **text).encode(text="pair:N")
-        chart += marks.mark_circle(color=_INK, size=16, opacity=1, clip=True)
-    return _styled(chart.properties(width=WIDTH, height=520))
+        chart += marks.mark_text(color=INK, **text).encode(text="pair:N")
+        chart += marks.mark_circle(color=INK, size=16, opacity=1, clip=True)
+    return styled(chart.properties(width=WIDTH, height=520))
 
 
 def _spread_out(table: pl.DataFrame, measure: str) -> pl.DataFrame:
@@ -143,40 +123,3 @@ def _spread_out(table: pl.DataFrame, measure: str) -> pl.DataFrame:
         pl.struct(pl.col("x", "y").floor()).is_first_distinct(), pl.col("pair").str.len_chars() < 21
     )
     return firsts.drop("x", "y")
-
-
-def changes(table: pl.DataFrame, measure: str, sides: tuple[str, str]) -> Any:
-    base = _chart(table).encode(y=alt.Y("adjective:N", sort=None, title=None))
-    has_intervals = "low" in table.columns
-    ending = ", with its 95% interval" if has_intervals else ""
-    x = alt.X("change:Q", title=f"← higher in {sides[0]}   |   higher in {sides[1]} →")
-    values = [
-        alt.Tooltip(f"value_{end}:Q", title=name) for end, name in zip("ab", sides, strict=True)
-    ]
-    chart = base.mark_circle(size=55, color=_INK, opacity=1).encode(
-        x, tooltip=["adjective:N", *values, "change:Q"]
-    )
-    if has_intervals:
-        chart += base.mark_rule(color=_INK).encode(x="low:Q", x2="high:Q")
-    chart += _chart(pl.DataFrame({"change": [0.0]})).mark_rule(color=_ACCENT).encode(x)
-    title = alt.Title(f"{measure}: {sides[1]} less {sides[0]}{ending}", fontWeight="normal")
-    return _styled(chart.properties(title=title, width=WIDTH - 120, height=17 * len(table) + 10))
-
-
-def over_time(table: pl.DataFrame) -> Any:
-    base = _chart(table).encode(
-        x=alt.X("years:O", title=None, axis=alt.Axis(labelAngle=-40, labelOverlap=True))
-    )
-    y = alt.Y("value:Q", title=None, scale=alt.Scale(zero=False))
-    colour = alt.Color("adjective:N", title=None)
-    bands = base.mark_area(opacity=0.12).encode(y="low:Q", y2="high:Q", color=colour)
-    points = base.mark_point(filled=True, size=55, opacity=1).encode(
-        y,
-        colour,
-        alt.Shape("adjective:N", title=None),
-        tooltip=["adjective:N", "years:N", "value:Q", "low:Q", "high:Q"],
-    )
-    panel = (base.mark_line().encode(y, colour) + bands + points).properties(
-        width=WIDTH - 80, height=240
-    )
-    return _styled(panel.facet(row=alt.Row("measure:N", sort=None)).resolve_scale(y="independent"))
