@@ -12,7 +12,7 @@ from treebank import write
 
 import lexdim
 from lexdim import LexdimError
-from lexdim.analysis import passages, stretches
+from lexdim.analysis import passages, streaming, stretches
 from lexdim.analysis.columns import COLUMNS, Result
 from lexdim.annotate import annotator
 from lexdim.models.fitted import SHIPPED_MODELS
@@ -60,8 +60,14 @@ def test_tables_are_as_declared(texts):
         assert getattr(analysis, name).schema == {c.name: c.type for c in COLUMNS[result]}
 
 
-def test_workers_change_nothing():
-    assert_same(lexdim.analyze(TEXTS, workers=2), lexdim.analyze(TEXTS))
+def test_workers_change_nothing_and_make_no_table_unasked(monkeypatch):
+    shared = lexdim.analyze(TEXTS, workers=2)
+    with monkeypatch.context() as patch:
+        patch.setattr(streaming, "_ROWS", {})
+        assert len(shared.scores) == len(TEXTS)
+        with pytest.raises(KeyError):
+            len(shared.pairs)
+    assert_same(shared, lexdim.analyze(TEXTS))
 
 
 def test_a_texts_scores_come_from_its_sentences():

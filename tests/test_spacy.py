@@ -1,14 +1,96 @@
 """lexdim in spaCy, and spaCy in lexdim."""
 
+import pickle
 import subprocess
 import sys
 
 import pytest
 import spacy
+from spacy.tokens import Doc, DocBin
+from spacy.tokens.underscore import Underscore
 from treebank import pair_counts, write
 
 import lexdim
-from lexdim import LexdimError
+from lexdim import LexdimError, spacy_component
+from lexdim.analysis import streaming
+
+TEXTS = [
+    "She wasn't in a black mood.  The old-fashioned door swallowed her 😀 whole.",
+    "",
+    "Yes.",
+    "A bitter\nargument poisoned the ice cream.",
+]
+COLUMNS = ("concreteness", "subjectivity", "nonliteral", "opinion", "sense_concreteness")
+
+
+@pytest.fixture(scope="module")
+def nlp():
+    pipeline = spacy.blank("en")
+    pipeline.add_pipe("lexdim")
+    return pipeline
+
+
+def values(tokens):
+    return [[token._.get(name) for name in COLUMNS] for token in tokens]
+
+
+def expected_values(doc):
+    found = [[None] * len(COLUMNS) for _ in doc]
+    for row in lexdim.score(doc.text, per_token=True).to_dicts():
+        for token in doc.char_span(row["start"], row["end"], alignment_mode="expand"):
+            for at, name in enumerate(COLUMNS):
+                found[token.i][at] = found[token.i][at] if row[name] is None else row[name]
+    return found
+
+
+def through_docbin(doc):
+    saved = DocBin(docs=[doc], store_user_data=True).to_bytes()
+    return next(DocBin().from_bytes(saved).get_docs(doc.vocab))
+
+
+@pytest.mark.parametrize(
+    "passed",
+    [
+        lambda doc: doc,
+        through_docbin,
+        Doc.copy,
+        lambda doc: Doc(doc.vocab).from_bytes(doc.to_bytes()),
+        lambda doc: Doc(doc.vocab, user_data=pickle.loads(pickle.dumps(doc.user_data))).from_bytes(
+            doc.to_bytes(exclude=["user_data"])
+        ),
+    ],
+)
+def test_every_attribute_is_the_calls_row(nlp, passed, monkeypatch):
+    monkeypatch.setattr(spacy_component, "_BATCH_CHARACTERS", 75)
+    for text, doc in zip(TEXTS, map(passed, nlp.pipe(TEXTS)), strict=True):
+        assert doc._.lexdim == lexdim.score(text).row(0, named=True)
+        assert doc._.lexdim_pairs == tuple(lexdim.find(text).drop("doc").to_dicts())
+        assert doc._.lexdim_metaphors == tuple(lexdim.metaphors(text).drop("doc").to_dicts())
+        assert values(doc) == values(through_docbin(doc)) == expected_values(doc)
+
+
+def test_only_the_tables_that_are_used_are_made(nlp, monkeypatch):
+    monkeypatch.setattr(streaming, "_ROWS", {})
+    assert [doc._.lexdim["pairs"] for doc in nlp.pipe(TEXTS[1:3])] == [0, 0]
+
+
+@pytest.mark.filterwarnings("ignore:.*W101")
+def test_token_values_follow_their_tokens_into_other_docs(nlp):
+    first, last = (expected_values(nlp(text)) for text in (TEXTS[0], TEXTS[-1]))
+    assert values(nlp(TEXTS[0])[5:12].as_doc(copy_user_data=True)) == first[5:12]
+    assert values(Doc.from_docs([nlp(TEXTS[0]), nlp(TEXTS[-1])])) == first + last
+
+
+def test_an_extension_that_the_user_registered_is_filled(nlp, monkeypatch):
+    monkeypatch.setitem(Underscore.token_extensions, "concreteness", (None,) * 4)
+    assert nlp("A door.")[1]._.concreteness == lexdim.words("door")["concreteness"][0]
+
+
+def test_attributes_can_be_set(nlp):
+    doc = nlp(TEXTS[0])
+    doc[5]._.opinion, doc._.lexdim_pairs = 7, ()
+    assert (doc[5]._.opinion, doc._.lexdim_pairs) == (7, ())
+    assert nlp.make_doc("Unread.")[0]._.opinion is nlp.make_doc("")._.lexdim_pairs is None
 
 
 def test_the_component_works_in_two_processes_and_through_docbin():
@@ -55,7 +137,7 @@ def test_a_spacy_parse_gives_roles():
     from lexdim.annotate.pipelines import words_of
 
     words = ["Cold", ",", "dark", "and", "long", "nights", "seem", "very", "sad"]
-    doc = spacy.tokens.Doc(
+    doc = Doc(
         spacy.blank("en").vocab,
         words,
         pos=["ADJ", "PUNCT", "ADJ", "CCONJ", "ADJ", "NOUN", "VERB", "ADV", "ADJ"],

@@ -1,7 +1,9 @@
 """One pass over some texts, kept so that each of its tables can be made when it is asked for."""
 
-from collections.abc import Iterable
-from functools import cached_property
+import io
+import pickle
+from collections.abc import Iterable, Iterator
+from functools import cached_property, partial
 
 import polars as pl
 
@@ -9,7 +11,8 @@ from lexdim.analysis.basis import Job
 from lexdim.analysis.columns import Result
 from lexdim.analysis.joining import joined, whole
 from lexdim.analysis.passages import Reading
-from lexdim.analysis.streaming import TEXT_RESULTS, assembled, outcome, outcomes, steps_of
+from lexdim.analysis.streaming import Step, assembled, outcome, steps_of
+from lexdim.base.workers import map_in_order, worker_count
 from lexdim.io.entries import Batch
 
 
@@ -18,22 +21,14 @@ class Analysis:
 
     def __init__(self, job: Job, batches: Iterable[Batch]) -> None:
         self._job, self._steps = job, list(steps_of(job, batches))
-        if job.workers == 1:
-            self._readings = [Reading(job, step.stretch.texts) for step in self._steps]
-            self._outcomes = None
-        else:  # a worker cannot keep its reading, so it makes every table at once
-            self._outcomes = [made for _, made in outcomes(job, TEXT_RESULTS, self._steps)]
+        self._readings = list(_readings(job, self._steps))
 
     def __repr__(self) -> str:
         texts = sum(len(step.batch.entries) for step in self._steps if step.ends_batch)
         return f"<Analysis of {texts:,} text{'s' * (texts != 1)}>"
 
     def _table(self, result: Result) -> pl.DataFrame:
-        made = (
-            (outcome(result, reading) for reading in self._readings)
-            if self._outcomes is None
-            else (own[result] for own in self._outcomes)
-        )
+        made = (outcome(result, reading) for reading in self._readings)
         return whole(joined(assembled(self._job, result, zip(self._steps, made, strict=True))))
 
     @cached_property
@@ -60,3 +55,35 @@ class Analysis:
     def metaphors(self) -> pl.DataFrame:
         """A row for each content word that is flagged as non-literal."""
         return self._table(Result.METAPHORS)
+
+
+def _readings(job: Job, steps: list[Step]) -> Iterator[Reading]:
+    stretches = [step.stretch.texts for step in steps]
+    if (workers := worker_count(job.workers)) == 1:
+        return (Reading(job, texts) for texts in stretches)
+    packed = map_in_order(partial(_packed_reading, job), stretches, workers)
+    return (_unpacked(data, job, texts) for data, texts in zip(packed, stretches, strict=True))
+
+
+def _held_by_both(job: Job, texts: list[str]) -> tuple[object, ...]:
+    """What a reading refers to that a worker need not send back."""
+    return job, job.basis, texts
+
+
+def _packed_reading(job: Job, texts: list[str]) -> bytes:
+    places = {id(item): place for place, item in enumerate(_held_by_both(job, texts))}
+
+    class Packer(pickle.Pickler):
+        def persistent_id(self, item: object) -> int | None:
+            return places.get(id(item))
+
+    Packer(stream := io.BytesIO(), pickle.HIGHEST_PROTOCOL).dump(Reading(job, texts))
+    return stream.getvalue()
+
+
+def _unpacked(data: bytes, job: Job, texts: list[str]) -> Reading:
+    class Unpacker(pickle.Unpickler):
+        def persistent_load(self, place: int) -> object:
+            return _held_by_both(job, texts)[place]
+
+    return Unpacker(io.BytesIO(data)).load()

@@ -1,7 +1,7 @@
 """The one path from batches of input to results, for a list, a table or one huge file."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, pairwise
@@ -29,7 +29,6 @@ _ROWS: Final[dict[Result, Callable[[Passage, Flags], pl.DataFrame]]] = {
     Result.FIND: pair_rows,
     Result.METAPHORS: metaphor_rows,
 }
-TEXT_RESULTS: Final = (Result.SCORE, *_ROWS)
 
 
 @dataclass(frozen=True)
@@ -58,27 +57,6 @@ def outcome(result: Result, reading: Reading) -> Any:
     return pl.concat(_ROWS[result](passage, reading.is_english) for passage in reading.passages)
 
 
-def _outcomes(job: Job, results: Sequence[Result], texts: list[str]) -> dict[Result, Any]:
-    reading = Reading(job, texts)
-    return {result: outcome(result, reading) for result in results}
-
-
-def outcomes(
-    job: Job, results: Sequence[Result], steps: Iterable[Step]
-) -> Iterator[tuple[Step, dict[Result, Any]]]:
-    """Reads each step once, here or in a worker, and keeps only its outcomes."""
-    waiting: deque[Step] = deque()
-
-    def texts() -> Iterator[list[str]]:
-        for step in steps:
-            waiting.append(step)
-            yield step.stretch.texts
-
-    task = partial(_outcomes, job, results)
-    for made in map_in_order(task, texts(), worker_count(job.workers)):
-        yield waiting.popleft(), made
-
-
 def assembled(job: Job, result: Result, made: Iterable[tuple[Step, Any]]) -> Iterator[Found]:
     """Rows come as soon as their stretch is read, and scores when their batch is."""
     sums = []
@@ -93,8 +71,20 @@ def assembled(job: Job, result: Result, made: Iterable[tuple[Step, Any]]) -> Ite
 
 
 def stream(job: Job, result: Result, batches: Iterable[Batch]) -> Iterator[Found]:
-    made = outcomes(job, [result], steps_of(job, batches))
-    return assembled(job, result, ((step, own[result]) for step, own in made))
+    """Reads each stretch once, here or in a worker, and keeps only its outcome."""
+    waiting: deque[Step] = deque()
+
+    def texts() -> Iterator[list[str]]:
+        for step in steps_of(job, batches):
+            waiting.append(step)
+            yield step.stretch.texts
+
+    made = map_in_order(partial(_read, job, result), texts(), worker_count(job.workers))
+    return assembled(job, result, ((waiting.popleft(), own) for own in made))
+
+
+def _read(job: Job, result: Result, texts: list[str]) -> Any:
+    return outcome(result, Reading(job, texts))
 
 
 def _placed(step: Step, rows: pl.DataFrame) -> Found:

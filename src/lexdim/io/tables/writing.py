@@ -1,5 +1,6 @@
 """Writing a table that arrives in batches, in the format of the file's ending."""
 
+import io
 import json
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -33,8 +34,10 @@ def write_delimited(
 ) -> None:
     for number, frame in enumerate(batches):
         inert = (_inert(frame[name]) for name in notes.cut_from_texts if name in frame.columns)
-        cells = flat(frame.with_columns(inert))
-        stream.write(cells.write_csv(include_header=number == 0, separator=separator).encode())
+        # Not straight to the stream: Polars would hide a closed pipe in an error of its own.
+        cells, lines = flat(frame.with_columns(inert)), io.BytesIO()
+        cells.write_csv(lines, include_header=number == 0, separator=separator)
+        stream.write(lines.getbuffer())
 
 
 def _inert(column: pl.Series) -> pl.Series:
