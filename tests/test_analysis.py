@@ -1,5 +1,6 @@
 """The one pass: its views agree, whatever the input's size, source or batching."""
 
+import gc
 import shutil
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from lexdim import LexdimError
 from lexdim.analysis import passages, streaming, stretches
 from lexdim.analysis.columns import COLUMNS, Result
 from lexdim.annotate import annotator
+from lexdim.base.collector import making_lasting_objects
 from lexdim.models.fitted import SHIPPED_MODELS
 
 SENTENCES = [
@@ -156,3 +158,23 @@ def test_models_can_be_swapped():
     swapped = lexdim.load(models="models")
     assert swapped.words("lovely")["subjectivity"][0] != lexdim.words("lovely")["subjectivity"][0]
     assert swapped.info().provenance["data version"] != lexdim.info().provenance["data version"]
+
+
+@pytest.mark.parametrize(("call", "entry"), [("words", "{}"), ("pairs", "{} door")])
+def test_batches_that_are_looked_up_together_keep_their_rows(call, entry, monkeypatch):
+    entries = [entry.format(word) for word in "red old big red new old wet dry red".split()]
+    monkeypatch.setattr("lexdim.io.entries.BATCH_ROWS", 2)
+    monkeypatch.setattr("lexdim.analysis.request._BYTES_AT_ONCE", 1500)
+    look_up = getattr(lexdim, call)
+    assert_frame_equal(look_up(Path(write("a.txt", "\n".join(entries)))), look_up(entries))
+
+
+@pytest.mark.parametrize("is_enabled", [True, False])
+def test_importing_leaves_the_collector_as_it_was(is_enabled):
+    frozen = gc.get_freeze_count()
+    (gc.enable if is_enabled else gc.disable)()
+    with making_lasting_objects():
+        assert not gc.isenabled()
+    after = gc.isenabled(), gc.get_freeze_count() > 0
+    gc.enable()
+    assert after == (is_enabled, frozen > 0)

@@ -6,6 +6,12 @@ from benchmarks.inputs import derived, texts
 from benchmarks.rows import MILLION, Bench, Row, seconds, short
 from benchmarks.timing import command, python
 
+# The fastest two. Each takes under a fifth of the time of XlsxWriter or PyExcelerate.
+_WRITERS = {
+    "rustpy-xlsxwriter": "import rustpy_xlsxwriter; rustpy_xlsxwriter.write_worksheet",
+    "jetxl": "import jetxl; jetxl.write_sheet_arrow",
+}
+
 
 def csv(bench: Bench) -> Iterator[Row]:
     rows = bench.size(MILLION // 4)
@@ -30,14 +36,11 @@ def xlsx(bench: Bench) -> Iterator[Row]:
             f"{setup}; import pathlib; from lexdim.io.tables import table, workbooks",
             f"workbooks.write_workbook([frame], pathlib.Path({output!r}), table.Notes({{}}, {{}}))",
         )
-        theirs = python(
-            setup,
-            "from rustpy_xlsxwriter import FastExcel; "
-            f"FastExcel({output!r}, autofit=False).sheet('Results', frame).save()",
-        )
-        yield Row(
-            f"The {name} of {short(bench.size(words))} words, written as xlsx (time ratio)",
-            seconds(ours, 0),
-            seconds(theirs, 0, "`rustpy-xlsxwriter`, {:.2f} s"),
-            "1.2 or less",
-        )
+        for peer, write in _WRITERS.items():
+            theirs = python(setup, f"{write}(frame, {output!r})")
+            yield Row(
+                f"The {name} of {short(bench.size(words))} words, written as xlsx (time ratio)",
+                seconds(ours, 0),
+                seconds(theirs, 0, f"`{peer}`, {{:.2f}} s"),
+                "1.2 or less",
+            )

@@ -2,26 +2,29 @@
 
 from typing import TYPE_CHECKING
 
-from lexdim.analysis.frames import attach
-from lexdim.analysis.summary import summarize
-from lexdim.api.functions import (
-    analyze,
-    build,
-    explain,
-    find,
-    info,
-    load,
-    merge,
-    metaphors,
-    order,
-    pairs,
-    score,
-    words,
-)
-from lexdim.api.lexicon import Lexicon
-from lexdim.base.errors import LexdimError, LexdimWarning
-from lexdim.base.version import VERSION as __version__
-from lexdim.lexicon.own_norms import read_norms
+from lexdim.base.collector import making_lasting_objects
+
+with making_lasting_objects():
+    from lexdim.analysis.frames import attach
+    from lexdim.analysis.summary import summarize
+    from lexdim.api.functions import (
+        analyze,
+        build,
+        explain,
+        find,
+        info,
+        load,
+        merge,
+        metaphors,
+        order,
+        pairs,
+        score,
+        words,
+    )
+    from lexdim.api.lexicon import Lexicon
+    from lexdim.base.errors import LexdimError, LexdimWarning
+    from lexdim.base.version import VERSION as __version__
+    from lexdim.lexicon.own_norms import read_norms
 
 if TYPE_CHECKING:
     from lexdim.study.matching import match

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Final
 
-from lexdim.analysis.basis import Job
+import polars as pl
+
+from lexdim.analysis.basis import Basis, Job
 from lexdim.analysis.columns import Result
 from lexdim.analysis.grouping import Grouping
 from lexdim.analysis.joining import Found, Joined, joined
@@ -14,9 +16,10 @@ from lexdim.base.errors import LexdimError, check_choice
 from lexdim.io.entries import Batch
 from lexdim.io.files import UNITS
 from lexdim.io.tables.columns import PHRASES, TEXTS, WORDS
-from lexdim.io.values import as_entries, as_pairs
+from lexdim.io.values import Strings, as_entries, as_pairs
 
 WANTED: Final = dict.fromkeys(Result, TEXTS) | {Result.WORDS: WORDS, Result.PAIRS: PHRASES}
+_BYTES_AT_ONCE, _BYTES_A_ROW = 100_000_000, 300
 
 
 @dataclass
@@ -56,11 +59,38 @@ def by_unit(result: Result, unit: str) -> tuple[Result, str]:
     return Result.SENTENCES, "file"
 
 
-def found_in(job: Job, result: Result, batches: Iterable[Batch]) -> Iterator[Found]:
+def looked_up(basis: Basis, result: Result, inputs: Strings) -> pl.DataFrame:
+    """The table of `words` or of `pairs`."""
     if result is Result.WORDS:
-        return (Found(b, words_table(job.basis, as_entries(b.entries, "words"))) for b in batches)
-    if result is Result.PAIRS:
-        return (Found(b, pairs_table(job.basis, *as_pairs(b.entries))) for b in batches)
+        return words_table(basis, as_entries(inputs, "words"))
+    return pairs_table(basis, *as_pairs(inputs))
+
+
+def _looked_up_together(basis: Basis, result: Result, batches: Iterable[Batch]) -> Iterator[Found]:
+    """Each different word is worked out once a call, so a call takes several batches."""
+    for group in _grouped(batches):
+        table, done = looked_up(basis, result, [e for batch in group for e in batch.entries]), 0
+        for batch in group:
+            yield Found(batch, table.slice(done, len(batch.entries)))
+            done += len(batch.entries)
+
+
+def _grouped(batches: Iterable[Batch]) -> Iterator[list[Batch]]:
+    """The first comes alone, since a terminal wants no more."""
+    group, room = [], 0.0
+    for batch in batches:
+        group.append(batch)
+        room -= _BYTES_A_ROW * len(batch.entries) + batch.beside.estimated_size()
+        if room <= 0:
+            yield group
+            group, room = [], _BYTES_AT_ONCE
+    if group:
+        yield group
+
+
+def found_in(job: Job, result: Result, batches: Iterable[Batch]) -> Iterator[Found]:
+    if WANTED[result] is not TEXTS:
+        return _looked_up_together(job.basis, result, batches)
     # Imported here, since looking up a word or a pair needs no annotator.
     from lexdim.analysis.streaming import stream
 

@@ -11,16 +11,16 @@ from lexdim.analysis.basis import Basis, Job
 from lexdim.analysis.columns import Result
 from lexdim.analysis.grouping import Grouping, Years
 from lexdim.analysis.joining import Found, joined, whole
-from lexdim.analysis.pairs import attested_pairs, pairs_table
-from lexdim.analysis.request import WANTED, answer, by_unit, found_in
+from lexdim.analysis.pairs import attested_pairs
+from lexdim.analysis.request import WANTED, answer, by_unit, found_in, looked_up
 from lexdim.analysis.summary import By
-from lexdim.analysis.words import counted_words, words_table
+from lexdim.analysis.words import counted_words
 from lexdim.base.errors import LexdimError, check_choice
 from lexdim.base.version import VERSION
 from lexdim.io.entries import Batch, FileOptions, Input, files_in
 from lexdim.io.files import Location, Source
 from lexdim.io.tables.columns import TEXTS
-from lexdim.io.values import Strings, as_entries, as_pairs, as_texts
+from lexdim.io.values import Strings, as_entries, as_texts
 from lexdim.lexicon import store
 from lexdim.lexicon.evidence import Evidence
 from lexdim.models.nonliteral import THRESHOLD_IN_CONTEXT
@@ -105,7 +105,7 @@ class Lexicon:
         """Read the texts once, for any of their tables."""
         from lexdim.analysis.analysis import Analysis
 
-        # Every analysis has its `sentences`.
+        # As for `score`, so that unit="sentence" is no error: every analysis has its `sentences`.
         _, job, batches, _ = self._texts(Result.SCORE, texts, options)
         return Analysis(job, batches)
 
@@ -235,15 +235,14 @@ class Lexicon:
         if inputs is None:
             listed = counted_words if result is Result.WORDS else attested_pairs
             table = listed(self.basis, min_count)
-        elif result is Result.WORDS:
-            table = words_table(self.basis, as_entries(inputs, "words"))
         else:
-            table = pairs_table(self.basis, *as_pairs(inputs))
+            table = looked_up(self.basis, result, inputs)
         return grouping.summed_up(joined([Found(Batch([]), table)])).table if grouping else table
 
     def _texts(
         self, result: Result, texts: Any, options: TextOptions
     ) -> tuple[Result, Job, Iterable[Batch], list[Source]]:
+        """The table that the options ask for, how to read the texts, the texts, and their files."""
         for_job = {name: v for name, v in options.items() if name in JobOptions.__annotations__}
         for_files = cast(FileOptions, {n: v for n, v in options.items() if n not in for_job})
         job = Job(self.basis, **cast(JobOptions, for_job))

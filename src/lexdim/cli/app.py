@@ -1,5 +1,6 @@
 """The command's verbs, and how it ends."""
 
+import atexit
 import gc
 import io
 import os
@@ -90,7 +91,9 @@ def _tell(message: object) -> None:
 
 
 def main() -> None:
-    gc.freeze()  # the modules live to the end, and searching them for garbage slows a short command
+    # The modules and models live to the end, and searching them for garbage slows a short command.
+    gc.freeze()
+    gc.set_threshold(50_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     tell_once = cache(_tell)  # a file may be read twice
@@ -98,6 +101,7 @@ def main() -> None:
     warnings.simplefilter("always", LexdimWarning)
     # A job scheduler's polite kill cleans up as Ctrl-C does.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    atexit.register(gc.freeze)
     sys.exit(_exit_status())
 
 

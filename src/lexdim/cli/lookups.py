@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 
 from lexdim.analysis.basis import Job
@@ -103,11 +102,11 @@ class Lookup:
         return ["text" if "text" in columns else rows.columns[0], *names]
 
     def _check_workbook(self) -> None:
+        """Reads the input ahead, so that what cannot fit is refused before it is scored."""
         done = 0
         for batch in self.input.batches():
-            check_fits(pl.DataFrame({"row": np.arange(batch.rows)}), done)
-            check_fits(batch.beside, done)
-            check_fits(batch.origin, done)
+            for cells in (pl.DataFrame(height=batch.rows), batch.beside, batch.origin):
+                check_fits(cells, done)
             done += batch.rows
 
     def explain(self) -> None:

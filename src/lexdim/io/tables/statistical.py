@@ -96,7 +96,7 @@ def write_statistical(batches: Iterable[pl.DataFrame], path: Path, notes: Notes)
         for old, codes in theirs.value_labels.items()
         if ending == ".sav" or old in missing or all(type(_as_saved(c)) is int for c in codes)
     }
-    options = {
+    options: dict[str, Any] = {
         "column_labels": under_new_names(
             {old: _cut(label, program.longest_label, "...") for old, label in labels.items()}
         ),
@@ -104,7 +104,7 @@ def write_statistical(batches: Iterable[pl.DataFrame], path: Path, notes: Notes)
         "missing_ranges" if ending == ".sav" else "missing_user_values": under_new_names(missing),
     }
     if ending == ".sav":
-        options |= {"row_compress": True, "note": _note(notes)}  # type: ignore[dict-item]
+        options |= {"row_compress": True, "note": _note(notes)}
     try:
         getattr(pyreadstat, f"write_{ending[1:]}")(pl.DataFrame(columns), path, **options)
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:

@@ -20,7 +20,7 @@ _FORMULA = r"^(\s*[-+=@])"
 _NUMBER = r"^[-+][\d.,]*$"
 
 
-def flat(frame: pl.DataFrame) -> pl.DataFrame:
+def _flat(frame: pl.DataFrame) -> pl.DataFrame:
     """Lists and records as JSON, and other types that a cell cannot hold as text."""
     return frame.with_columns(
         as_text(column)
@@ -35,7 +35,7 @@ def write_delimited(
     for number, frame in enumerate(batches):
         inert = (_inert(frame[name]) for name in notes.cut_from_texts if name in frame.columns)
         # Not straight to the stream: Polars would hide a closed pipe in an error of its own.
-        cells, lines = flat(frame.with_columns(inert)), io.BytesIO()
+        cells, lines = _flat(frame.with_columns(inert)), io.BytesIO()
         cells.write_csv(lines, include_header=number == 0, separator=separator)
         stream.write(lines.getbuffer())
 
