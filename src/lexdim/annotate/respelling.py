@@ -1,8 +1,8 @@
 """Misspelt and stretched tokens, spelt as they were meant. They keep their places in the text."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 
@@ -30,11 +30,13 @@ def respell(spans: Spans, form_ids: Integers, shapes: Integers) -> tuple[Spans, 
     suspects = suspects[~is_name]
 
     text, first = spans.symbols.tobytes(), spans.first[suspects]
-    places = zip(suspects.tolist(), first.tolist(), spans.length[suspects].tolist(), strict=True)
+    places = zip(first.tolist(), spans.length[suspects].tolist(), strict=True)
+    written = [text[at : at + size] for at, size in places]
+    meant = _meant(set(written))
     changes = [
-        (token, text[at - 1 : at] + meant[0], meant[1])  # the symbol before says if it is apart
-        for token, at, size in places
-        if (meant := _meant(text[at : at + size]))
+        (token, text[at - 1 : at] + found[0], found[1])  # the symbol before says if it is apart
+        for token, at, word in zip(suspects.tolist(), first.tolist(), written, strict=True)
+        if (found := meant.get(word))
     ]
     if not changes:
         return spans, form_ids
@@ -54,19 +56,17 @@ def respell(spans: Spans, form_ids: Integers, shapes: Integers) -> tuple[Spans, 
     return new, form_ids
 
 
-@lru_cache(maxsize=1 << 16)
-def _meant(written: bytes) -> tuple[bytes, int] | None:
-    """The word, and the length of a footnote's number that was stuck to it."""
-    if not (parts := _SPELLING.fullmatch(written)):
-        return None
-    if stem := parts[2]:
-        return (stem, len(written) - len(stem)) if has(stem.decode().lower(), Trait.WORD) else None
-    typed = written.decode()
-    if typed.islower():
-        word = intended(typed, LEAST_SCORE)
-    elif typed.istitle() or (typed.isupper() and not _ACRONYM.fullmatch(typed)):
-        word = intended(typed.lower(), SURE_SCORE)
-        word = word and (word.title() if typed.istitle() else word.upper())
-    else:
-        return None
-    return (word.encode(), 0) if word else None
+def _meant(written: Iterable[bytes]) -> dict[bytes, tuple[bytes, int]]:
+    """For those that change: the word, and the length of a footnote's number stuck to it."""
+    meant, least_scores = {}, {}
+    for parts in filter(None, map(_SPELLING.fullmatch, written)):
+        typed, stem = parts[0].decode(), parts[2]
+        if stem:
+            if has(stem.decode().lower(), Trait.WORD):
+                meant[parts[0]] = stem, len(typed) - len(stem)
+        elif typed.islower():
+            least_scores[typed] = LEAST_SCORE
+        elif typed.istitle() or (typed.isupper() and not _ACRONYM.fullmatch(typed)):
+            least_scores[typed] = SURE_SCORE
+    slips = intended(least_scores)
+    return meant | {typed.encode(): (word.encode(), 0) for typed, word in slips.items()}
