@@ -8,7 +8,7 @@ from test_tricky_inputs import assert_same_scores, pairs_in, spans_in
 from treebank import pair_counts, write
 
 import lexdim
-from lexdim.annotate import annotator
+from lexdim.annotate import annotator, pipelines
 
 HOPE, IDEA = "It is only a vague hope.", "that is a vague idea"
 
@@ -41,6 +41,9 @@ def lemmas_in(text):
         ("a beatiful garden", "a beautiful garden", ("beatiful", "garden")),
         ("a GOOOOD pizzaaa", "a GOOD pizza", ("GOOOOD", "pizzaaa")),
         ("a wither'd hand", "a withered hand", ("wither'd", "hand")),
+        ("a delicous meal", "a delicious meal", ("delicous", "meal")),
+        ("the new Amazon.com store", "the new Amazon store", ("new", "store")),
+        (f"Anna: {IDEA}", IDEA, ("vague", "idea")),
         ("a heav'nly prize", "a heavenly prize", ("heav'nly", "prize")),
         (f"Moderator: {HOPE} [laughter]", HOPE, ("vague", "hope")),
         (f"[00:12:03] Anna Smith: {HOPE} (long pause)", HOPE, ("vague", "hope")),
@@ -71,6 +74,16 @@ def test_the_large_reader_is_given_the_repairs():
     assert "".join(batch.spans.spelled(20)) == " A (beautiful) flower is amazing"
 
 
+def test_a_spacy_pipeline_is_given_the_repairs():
+    typed = "Q: A beatiful ﬂow-\ner… isn’t ναι [laughter]\n\nThe pool was huge\nWaiters were slow"
+    assert pipelines.repaired(typed) == [
+        "A beautiful flower... isn't ναι",
+        "The pool was huge",
+        "Waiters were slow",
+    ]
+    assert pipelines.repaired(" :D ") == []
+
+
 def test_an_escaped_line_break():
     assert pairs_in(r"a cheap meal\nGreat staff") == [("cheap", "meal"), ("great", "staff")]
     assert lemmas_in(r"in C:\new")[-1] == "new"
@@ -90,6 +103,10 @@ def test_a_stretched_word_is_scored_and_an_unknown_one_lowers_coverage():
         "the lambent gloaming and a fulgent catenary near the bosky dingle",
         "We met Beatiful and Hillery in Wonderfull",
         "thats bruh merch",
+        "a fannish chaat with elotes, per curiam and in loco parentis",
+        "the prepore binds TTGAT in a douchy vacational way",
+        "Greek: the winged Victory",
+        "It was for Mrs. Glasher: she kept it. Tom: we vow it",
         "Food: excellent at 10:30 sharp",
         "Terrible service: we saw (noise aside) John (3:16) [the author]",
         "pre- and post-war ratio 3:1 at 5 m",
@@ -152,8 +169,10 @@ def test_short_titles(title, pair):
 def test_non_answers_have_no_scores():
     cells = ["N/A", "n/a", "#N/A", "NA", "-99", "999", "asdf", "sdfsdf", "xxx", "x", "[deleted]"]
     cells += ["[removed]", "NULL", "None", "No comment.", "not applicable", "Prefer not to say"]
+    cells += ["#VALUE!", "#DIV/0!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "Err:502"]
     assert lexdim.score(cells).drop("words").count().sum_horizontal()[0] == 0
     answers = ["No", "Sad", "Nothing", "ok", "Paris", "None of it works", "typewriter", "10 dogs"]
+    answers += ["Value!", "#value", "Busy"]
     assert lexdim.score(answers)["subjective_density"].null_count() == 0
 
 

@@ -131,10 +131,6 @@ def _lost_apostrophe(draft: Draft, match: Match) -> None:
     draft.write(*match.span(), "'")
 
 
-def _lost_return(draft: Draft, match: Match) -> None:
-    draft.blank(*match.span())
-
-
 RULES = (
     Rule(LIGATURES, r".(?=(?:[ ](?P<rest>[a-z]{1,30}))?)", _ligature),
     Rule(
@@ -153,5 +149,4 @@ RULES = (
     Rule("\\", _ESCAPE, _escape),
     Rule(_FIRST_BYTES, r"[^\0-\x7f]{2,200}", _misdecoded, after=_LATER_BYTES),
     Rule("\ufffd", r".(?=(?:s|t|d|m|re|ve|ll)\b)", _lost_apostrophe, before=LETTERS),
-    Rule("_", "_x000D_", _lost_return, after="x"),  # as Excel stores it
 )

@@ -80,6 +80,7 @@ RULES = (
     Rule(":;=<&^>¯", _FACE, _blank, after=LETTERS + "3'’-^)(/\\|*[]_."),
     Rule("-", r"-_+-", _blank, after="_"),
     Rule("_", r"(?<=\b[oOTxX])_+[oOTxX]\b", _with_letter_before, before="oOTxX"),
+    Rule("_", "_x000D_", _blank, after="x"),  # a carriage return, as Excel stores it
     Rule("D", r"(?<=\bx)D+\b", _with_letter_before, before="x"),
     Rule("\x1b", r"\x1b(?:\[[0-9;?]{0,40}[A-Za-z]|\(B)", _colour),
     Rule(_RAISED, rf"[{_RAISED}]+(?:[,˒⁻–-][{_RAISED}]+)*(?![ᵉ-ᵛʰ-ʸ])", _footnote_mark),

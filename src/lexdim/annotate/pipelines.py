@@ -2,13 +2,19 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
+import numpy as np
 import polars as pl
 
+from lexdim.annotate.features import form_index, shapes
 from lexdim.annotate.given import relations, words_from
+from lexdim.annotate.line_ends import end_lines
+from lexdim.annotate.respelling import respell
+from lexdim.annotate.symbols import AS_ASCII, SPACE
 from lexdim.annotate.tagged_words import TaggedWords
+from lexdim.annotate.tokenizer import line_breaks, tokenize
 from lexdim.annotate.tokens import NO_HEAD
 from lexdim.base.errors import LexdimError, import_extra
 
@@ -33,11 +39,34 @@ def describe(name: str) -> str:
 
 
 def annotate_with(name: str, texts: Iterable[tuple[str, Origin]]) -> Iterator[TaggedWords]:
-    """Tag and parse texts. A pipeline without a parser gets roles from its tags."""
-    documents = pipeline(name).pipe(texts, as_tuples=True)
+    """Repair, tag and parse texts. A pipeline without a parser gets roles from its tags."""
+    parts = ((part, origin) for text, origin in texts for part in repaired(text))
+    documents = pipeline(name).pipe(parts, as_tuples=True)
     while batch := list(islice(documents, _DOCUMENTS_AT_ONCE)):
         if batch := [(doc, origin) for doc, origin in batch if len(doc)]:
             yield words_of(name, batch)
+
+
+def repaired(text: str) -> list[str]:
+    """The text as lexdim's annotator sees it, parted where a line break ends a sentence."""
+    spans = end_lines(tokenize(text))
+    if not len(spans):
+        return []
+    follows_break = np.zeros(len(spans) + 1, bool)
+    follows_break[spans.first.searchsorted(line_breaks(spans.symbols))] = True
+    cuts = np.flatnonzero((follows_break[:-1] & spans.opens_sentence)[1:]) + 1
+    form_ids = form_index().find(spans.key)
+    spans, _ = respell(spans, form_ids, shapes(spans, form_ids))
+
+    symbols, words = spans.symbols.tobytes().decode("latin-1"), []
+    places = np.c_[spans.first, spans.first + spans.length, spans.start, spans.end].tolist()
+    for first, after, start, end in places:
+        word = symbols[first:after]
+        # One symbol stands for all other letters, so words that have it are read from the text.
+        word = word.translate(AS_ASCII) if word.isascii() else text[start:end]
+        words.append(" " * (ord(symbols[first - 1]) <= SPACE) + word)
+    bounds = pairwise([0, *cuts.tolist(), len(words)])
+    return ["".join(words[first:after]).lstrip() for first, after in bounds]
 
 
 def words_of(name: str, batch: list[tuple[Any, Origin]]) -> TaggedWords:

@@ -1,4 +1,4 @@
-"""What fills a cell in place of a text: "N/A", "-99", "[deleted]", "asdf"."""
+"""What fills a cell in place of a text: "N/A", "-99", "[deleted]", "#VALUE!", "asdf"."""
 
 import re
 from functools import cache
@@ -14,6 +14,11 @@ from lexdim.english.words import Words, listed_count, listed_forms
 
 _COMMON = 30  # tenths of Zipf
 _LONGEST = 200  # characters
+# What a spreadsheet shows for a formula that failed: "#DIV/0!", or LibreOffice's "Err:502".
+_ERRORS = (
+    "value ref name num div null spill calc field blocked connect busy unknown error python"
+).split()
+_ERROR = re.compile(rf"#(?:{'|'.join(_ERRORS)})(?:/0)?[!?]|err:\d+", re.IGNORECASE)
 
 
 @cache
@@ -32,7 +37,8 @@ def _is_common() -> Flags:
 @cache
 def _is_telling() -> Flags:
     is_telling = _is_common() & have(np.arange(listed_count() + 1), Trait.WORD)
-    is_telling[Words.of(word_list("non-answers")).ids.clip(max=listed_count())] = False
+    doubtful = Words.of([*word_list("non-answers"), *_ERRORS, "err"])
+    is_telling[doubtful.ids.clip(max=listed_count())] = False
     return is_telling
 
 
@@ -49,6 +55,8 @@ def are_telling(words: Words) -> Flags:
 def is_non_answer(text: str) -> bool:
     if len(text := text.strip()) > _LONGEST:
         return False
+    if _ERROR.fullmatch(text):
+        return True
     words = re.findall("[a-z]+", fold(text))
     return "".join(words) in _phrases() or all(map(_is_filler, words))
 
