@@ -245,6 +245,16 @@ def test_an_archive_that_is_cut_short_or_endless(command, monkeypatch):
     assert "out.csv" not in os.listdir()
 
 
+def test_a_row_is_bounded_however_many_lines_it_spans(command, monkeypatch):
+    monkeypatch.setattr(delimited, "CHUNK_BYTES", 50)
+    monkeypatch.setattr(delimited, "_MOST_DELIMITERS", 100)
+    monkeypatch.setattr(delimited, "LONGEST_LINE", 1000)
+    assert len(command("score", write("a.csv", "id,text\n" + f'1,"{CAR}\n"\n' * 200)).table) == 200
+    for cell, count in [('"a\n",', 200), ('"' + "a\n" * 50 + '",', 20)]:
+        name = write("a.csv", f"id,text\n1,{CAR}\n" + cell * count)
+        assert command("score", name).fails_with("has a row with over")
+
+
 def test_what_is_cut_from_a_text_begins_no_formula(command):
     write("a.txt", "=1+1 is a grim tale")
     for verb, column in (["find"], "context"), (["score", "--unit", "line"], "text"):

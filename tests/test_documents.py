@@ -2,6 +2,7 @@
 
 import gzip
 import textwrap
+import zlib
 from pathlib import Path
 
 import pytest
@@ -122,6 +123,11 @@ def test_rtf_is_read_as_word_is():
     ]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_rtf_with_unescaped_letters(encoding):
+    assert prose("a.rtf", r"{\rtf1\ansi It’s a café.}".encode(encoding)) == "It’s a café.\n"
+
+
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
@@ -156,6 +162,21 @@ def test_a_document_may_not_unpack_past_the_limit(monkeypatch, kind):
     data = docx(run("a" * 60_000)) if kind == "docx" else epub(["a" * 20_000] * 3)
     with pytest.raises(LexdimError, match="over 50,000 bytes"):
         prose(f"a.{kind}", data)
+
+
+@pytest.mark.parametrize("times", [1, 2])
+def test_a_pdf_may_not_unpack_past_the_limit_but_for_its_pictures(monkeypatch, times):
+    def with_stream(kind):
+        packed = b" " * 60_000
+        for _ in range(times):
+            packed = zlib.compress(packed)
+        entries = b"%s/Length %d/Filter[%s]" % (kind, len(packed), b"/FlateDecode" * times)
+        return SAVED["pdf"] + b"9 0 obj\n<<%s>>stream\n%s\nendstream\nendobj\n" % (entries, packed)
+
+    monkeypatch.setattr("lexdim.io.documents.pdf.MOST_MARKUP", 50_000)
+    assert prose("a.pdf", with_stream(b"/Subtype/Image")) == PROSE
+    with pytest.raises(LexdimError, match="over 50,000 bytes"):
+        prose("a.pdf", with_stream(b""))
 
 
 @pytest.mark.parametrize(

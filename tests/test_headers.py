@@ -64,6 +64,16 @@ def test_no_word_is_taken_for_a_title(command, ending, rows):
 
 
 @both_kinds
+@pytest.mark.parametrize("cells", [str.split, lambda pair: [pair]])
+def test_a_bare_list_of_pairs_is_in_no_doubt(command, ending, cells):
+    pairs = ["abandoned building", "academic gap", "abrupt ending", "acute poverty"]
+    outcome = command("pairs", save(ending, [cells(pair) for pair in pairs]))
+    assert (len(outcome.table), outcome.err) == (4, "")
+    headed = command("pairs", save(ending, [cells(pair) for pair in ["property concept", *pairs]]))
+    assert "may be a header" in headed.err
+
+
+@both_kinds
 @pytest.mark.parametrize("first", ["loved the new phone so much", "great phone"])
 def test_a_first_row_in_doubt_is_kept_and_named(command, ending, first):
     name = save(ending, [[first], ["worst service i have ever had"]])

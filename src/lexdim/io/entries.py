@@ -21,7 +21,15 @@ from lexdim.io.tables.columns import PHRASES, TEXTS, choose_column, pair_columns
 from lexdim.io.tables.header import Header, header_rows
 from lexdim.io.tables.layout import Wanted
 from lexdim.io.tables.reading import FORMATS, KINDS, check_sheet, open_table
-from lexdim.io.tables.table import BATCH_CHARACTERS, BATCH_ROWS, Advance, Codebook, Rows, Table
+from lexdim.io.tables.table import (
+    BATCH_CHARACTERS,
+    BATCH_ROWS,
+    Advance,
+    Codebook,
+    Rows,
+    Table,
+    fail_at,
+)
 from lexdim.io.values import NOT_A_PAIR, split_phrases
 
 Unit = tuple[str, int, str]  # a file's name, a first line and a text
@@ -237,7 +245,7 @@ class Input:
             and not (is_pair := split_phrases(pl.Series(texts, dtype=pl.String))[1]).all()
         ):
             name, line, text = units[is_pair.arg_min() or 0]
-            Table.of(name, origin).fail(line, NOT_A_PAIR.format(repr(text[:60])))
+            fail_at(name, line, NOT_A_PAIR.format(repr(text[:60])))
         if self.wanted is not TEXTS:
             origin = origin.select("file") if len(self.sources) > 1 else pl.DataFrame()
         elif self.unit != "file":

@@ -146,7 +146,7 @@ class Source:
                     if kind is None:
                         yield text
                         return
-                    prose = gutenberg.unwrapped(_whole_lines(text))
+                    prose = gutenberg.unwrapped(whole_lines(text))
                 else:
                     prose = self._prose(str(kind), chunks, encoding)
                 yield io.TextIOWrapper(stream_of(map(str.encode, prose)), "utf-8", newline=newline)
@@ -193,7 +193,7 @@ class Source:
         parts: list[str] = []
         first = line = 1
         with self.open_text(encoding, advance, newline=None) as stream:
-            for piece in chain(_whole_lines(stream), ["\n"]):
+            for piece in chain(whole_lines(stream), ["\n"]):
                 for run in _RUNS.finditer(piece):
                     if run.lastgroup:
                         first = first if parts else line
@@ -284,7 +284,7 @@ def held(pieces: Iterator[str], name: str) -> str:
     return "".join(kept)
 
 
-def _whole_lines(text: IO[str]) -> Iterator[str]:
+def whole_lines(text: IO[str]) -> Iterator[str]:
     while piece := text.read(_PIECE_CHARACTERS):
         yield piece + text.readline()
 

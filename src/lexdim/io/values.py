@@ -13,7 +13,7 @@ from lexdim.base.errors import LexdimError
 
 Strings = str | Iterable[Any]
 
-LONGEST_ENTRY: Final = 1000  # characters in a word or a phrase
+LONGEST_ENTRY: Final = 1000  # bytes in a word or a phrase
 
 
 def _items(inputs: Strings | None, what: str) -> list[Any]:
@@ -69,7 +69,7 @@ def as_entries(inputs: Strings, what: str) -> pl.Series:
             entries = string_series([_entry(item, at, what) for at, item in enumerate(items)])
     if len(entries) and len(too_long := (entries.str.len_bytes() > LONGEST_ENTRY).arg_true()):
         raise LexdimError(
-            f"Input {too_long[0]} is over {LONGEST_ENTRY:,} characters, the limit for {what}. For "
+            f"Input {too_long[0]} is over {LONGEST_ENTRY:,} bytes, the limit for {what}. For "
             "texts, use score."
         )
     return entries

@@ -103,8 +103,6 @@ def read_ratings(
         "--norms-scale LOW HIGH",
         cells,
     )
-    # "March" and "march" fold to one word, which keeps the rating of the form that is already
-    # plain.
     rated = pl.DataFrame({"word": words, "rating": ratings, "written": written.str.strip_chars()})
     is_first = rated.select(
         pl.col("rating").is_null()
@@ -116,6 +114,7 @@ def read_ratings(
         "{} has another rating above. Keep one row for each word",
         written,
     )
+    # "March" and "march" fold to one word, which keeps the rating of the plain form.
     rated = rated.drop_nulls().sort("word", pl.col("word") != pl.col("written"), "written")
     if rated.is_empty():
         raise LexdimError(f"{table.name} holds no ratings.")

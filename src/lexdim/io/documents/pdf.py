@@ -2,8 +2,9 @@
 
 import re
 import warnings
-from collections.abc import Iterator
-from contextlib import closing
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
 from typing import Any
 
 import pypdfium2 as pdfium
@@ -16,9 +17,14 @@ from lexdim.io.documents.typesetting import PrintedLine, paragraphs_of
 _HYPHENS = "\x02\ufffe"
 _LINE = re.compile(rf"[^\s{_HYPHENS}][^\r\n{_HYPHENS}]*[{_HYPHENS}]?")
 _LOCKED = (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY)
+_STREAM = re.compile(rb"stream(?<!endstream)\r?\n")
+_NEVER_UNPACKED = re.compile(rb"/Subtype\s*/Image\b|/Type\s*/EmbeddedFile\b")
+_LONGEST_DICTIONARY = 2000  # bytes before a stream, which say what it is
+_PACKED_CHUNK = 1 << 12  # bytes, which unpack to 4 MB at most
 
 
 def prose(document: Document) -> Iterator[str]:
+    _check_streams(document)
     try:
         pdf = pdfium.PdfDocument(document.data)
     except pdfium.PdfiumError as error:
@@ -48,6 +54,32 @@ def prose(document: Document) -> Iterator[str]:
             stacklevel=2,
         )
     return paragraphs_of(pages)
+
+
+def _check_streams(document: Document) -> None:
+    """PDFium unpacks each stream whole and takes no limit, so they are measured beforehand."""
+    data, size = document.data, 0
+    for stream in _STREAM.finditer(data):
+        before = data[max(stream.start() - _LONGEST_DICTIONARY, 0) : stream.start()]
+        dictionary = before.rpartition(b"obj")[2]
+        if _NEVER_UNPACKED.search(dictionary) or b"/Fl" not in dictionary:
+            continue
+        starts = range(stream.end(), len(data), _PACKED_CHUNK)
+        chunks: Iterable[bytes] = (data[at : at + _PACKED_CHUNK] for at in starts)
+        for _ in range(dictionary.count(b"/Fl")):  # FlateDecode, which may be applied again
+            chunks = _unpacked(chunks)
+        with suppress(zlib.error):  # PDFium judges what is damaged
+            for chunk in chunks:
+                document.check_size(size := size + len(chunk), MOST_MARKUP)
+
+
+def _unpacked(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    unpacker = zlib.decompressobj()
+    for chunk in chunks:
+        for at in range(0, len(chunk), _PACKED_CHUNK):
+            yield unpacker.decompress(chunk[at : at + _PACKED_CHUNK])
+            if unpacker.eof:
+                return
 
 
 def _lines(page: Any) -> Iterator[PrintedLine]:

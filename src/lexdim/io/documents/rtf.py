@@ -21,10 +21,18 @@ def prose(document: Document) -> list[str]:
     data = _PICTURE.sub(b"", document.data) if rb"\bin" not in document.data else document.data
     document.check_size(len(data), MOST_MARKUP)
     # Otherwise striprtf adds each link's address to the text.
-    source = data.decode("cp1252", "replace").replace("HYPERLINK ", "HYPERLINK")
+    source = _decoded(data).replace("HYPERLINK ", "HYPERLINK")
     text = rtf_to_text(_with_notes_last(source), errors="replace")  # type: ignore[no-untyped-call]
     # A character beyond 16 bits is written as two halves.
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").split("\n\n")
+
+
+def _decoded(data: bytes) -> str:
+    """RTF is meant to be ASCII, but scripts write UTF-8 into it, and old programs Windows-1252."""
+    try:
+        return data.decode()
+    except UnicodeError:
+        return data.decode("cp1252", "replace")
 
 
 def _with_notes_last(source: str) -> str:

@@ -25,69 +25,23 @@ def _are_pairs(cells: list[str]) -> bool:
     return _are_words([" ".join(cells)]) and plain_name(cells[0]) != "modifier"
 
 
-TEXTS: Final = Wanted(
-    "texts",
-    (
-        *(
-            "text",
-            "texts",
-            "body",
-            "content",
-            "review",
-            "reviews",
-            "review text",
-            "sentence",
-            "sentences",
-        ),
-        *(
-            "comment",
-            "comments",
-            "message",
-            "response",
-            "answer",
-            "document",
-            "tweet",
-            "post",
-            "transcript",
-        ),
-    ),
-    _are_texts,
+def _names(listed: str) -> tuple[str, ...]:
+    return tuple(listed.split(", "))
+
+
+_TEXT_NAMES = _names(
+    "text, texts, body, content, review, reviews, review text, sentence, sentences, comment, "
+    "comments, message, response, answer, document, tweet, post, transcript"
 )
-WORDS: Final = Wanted(
-    "words",
-    (
-        "word",
-        "words",
-        "lemma",
-        "item",
-        "items",
-        "stimulus",
-        "stimuli",
-        "term",
-        "target",
-        "expression",
-        "adjective",
-        "noun",
-    ),
-    _are_words,
+_WORD_NAMES = _names(
+    "word, words, lemma, item, items, stimulus, stimuli, term, target, expression, adjective, noun"
 )
-PHRASES: Final = Wanted(
-    "phrases",
-    (
-        "phrase",
-        "phrases",
-        "pair",
-        "pairs",
-        "expression",
-        "item",
-        "items",
-        "stimulus",
-        "stimuli",
-        "adjective",
-        "adj",
-    ),
-    _are_pairs,
+_PHRASE_NAMES = _names(
+    "phrase, phrases, pair, pairs, expression, item, items, stimulus, stimuli, adjective, adj"
 )
+TEXTS: Final = Wanted("texts", _TEXT_NAMES, _are_texts)
+WORDS: Final = Wanted("words", _WORD_NAMES, _are_words)
+PHRASES: Final = Wanted("phrases", _PHRASE_NAMES, _are_pairs)
 
 
 def find_column(table: Table, *names: str) -> str | None:
@@ -126,7 +80,7 @@ def choose_column(table: Table, wanted: Wanted, chosen: str | None) -> str:
 
 
 def pair_columns(table: Table) -> list[str]:
-    """The columns of adjectives and nouns, or the one of phrases. None if the table is unclear."""
+    """The columns of adjectives and nouns, or the one of phrases. Empty if it is unclear."""
     adjective, noun = find_column(table, "adjective", "adj"), find_column(table, "noun")
     if adjective and noun:
         return [adjective, noun]

@@ -5,12 +5,15 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from typing import Any, Final
+from itertools import chain, compress, count, islice
+from typing import IO, Any, Final, NamedTuple
 
 import numpy as np
 import polars as pl
 
 from lexdim.base.errors import LexdimError, listing
+from lexdim.io.source import LONGEST_LINE, whole_lines
+from lexdim.io.streams import CHUNK_BYTES
 from lexdim.io.tables.header import SAMPLE_ROWS, Layout, Line, find_layout, top_lines
 from lexdim.io.tables.table import (
     BATCH_CELLS,
@@ -25,41 +28,53 @@ from lexdim.io.tables.table import (
 
 LONGEST_CELL: Final = 100_000_000  # characters
 
-_MOST_DELIMITERS = 10_000_000  # on one line, those inside quotes too
+_MOST_DELIMITERS = 10_000_000  # in one row, those inside quotes too
 _DELIMITERS = "\t;|,"  # on a tie the first wins, since a comma may be a decimal one
 _DECLARED = re.compile(r'"?sep=(.)"?\s*')  # Excel's hint
+# Between tabs, a quote that begins a cell and does not end it on the same line.
+_OPEN_QUOTE = re.compile(r'"(?<![^\t\r\n]")(?!(?:[^"\r\n]++|"")*+"(?![^\t\r\n]))')
+
+
+class _Reader(NamedTuple):
+    rows: Iterator[list[str]]
+    parser: Any  # its `line_num` is that of the last line read
 
 
 @dataclass(frozen=True)
 class _Dialect:
     opening: Opening
     delimiter: str
-    is_declared: bool
+    is_declared: bool  # by a first line, which is no row of the table
     quotes: bool = True
 
     @contextmanager
-    def reader(self, *, strict: bool = False, metered: bool = False) -> Iterator[Any]:
+    def reader(self, *, strict: bool = False, metered: bool = False) -> Iterator[_Reader]:
         source, advance = self.opening.source, self.opening.advance if metered else None
         quoting: Any = csv.QUOTE_MINIMAL if self.quotes else csv.QUOTE_NONE
         with source.open_text(self.opening.encoding, advance) as stream:
-            lines = self._bounded(stream)
-            yield csv.reader(lines, delimiter=self.delimiter, quoting=quoting, strict=strict)
+            ticks = count(1)  # each row takes one, which costs no Python
+            lines = chain.from_iterable(self._bounded(stream, ticks))
+            parser = csv.reader(lines, delimiter=self.delimiter, quoting=quoting, strict=strict)
+            yield _Reader(compress(parser, ticks), parser)
 
-    def _bounded(self, lines: Iterable[str]) -> Iterator[str]:
-        """A line's cells take far more memory than the line."""
-        for line in lines:
-            if len(line) > _MOST_DELIMITERS and line.count(self.delimiter) > _MOST_DELIMITERS:
+    def _bounded(self, stream: IO[str], ticks: Iterator[int]) -> Iterator[list[str]]:
+        """Runs of lines, until a row grows too large. Quotes let one span any number of lines."""
+        size = delimiters = last_tick = 0
+        while lines := stream.readlines(CHUNK_BYTES):
+            if (tick := next(ticks)) > last_tick + 1:  # a row has ended since the last run
+                size = delimiters = 0
+            text, last_tick = "".join(lines), tick
+            size, delimiters = size + len(text), delimiters + text.count(self.delimiter)
+            if size > LONGEST_LINE or delimiters > _MOST_DELIMITERS:
                 raise LexdimError(
-                    f"{self.opening.source.name} has a line with over {_MOST_DELIMITERS:,} of "
-                    f"{self.delimiter!r}, which is the limit."
+                    f"{self.opening.source.name} has a row with over {LONGEST_LINE:,} characters "
+                    f"or {_MOST_DELIMITERS:,} of {self.delimiter!r}, which is the limit."
                 )
-            yield line
+            yield lines
 
     def top(self, rows: Iterable[list[str]]) -> list[Line]:
         numbered = enumerate(_until_fault(rows), 1)
-        return top_lines(
-            (row for row in numbered if row[0] > self.is_declared), self.opening.header
-        )
+        return top_lines(islice(numbered, int(self.is_declared), None), self.opening.header)
 
     def layout(self, lines: list[Line]) -> Layout:
         opening = self.opening
@@ -70,7 +85,7 @@ def read_delimited(opening: Opening, delimiter: str | None = None) -> Table:
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
     dialect, name = _dialect(opening, delimiter), opening.source.name
     with dialect.reader() as reader:
-        lines = dialect.top(reader)
+        lines = dialect.top(reader.rows)
     layout = dialect.layout(lines)
     width = max(len(line.row) for line in layout.header or [layout.first])
     check_width(name, width)
@@ -125,11 +140,14 @@ def _has_sound_quotes(dialect: _Dialect) -> bool:
 
     The whole file decides, so that a row is read alike wherever it stands.
     """
+    with dialect.opening.source.open_text(dialect.opening.encoding) as stream:
+        if not any(map(_OPEN_QUOTE.search, whole_lines(stream))):
+            return True
     doubtful, line = [], 0
-    with dialect.reader(strict=True) as reader:
+    with dialect.reader(strict=True) as (rows, parser):
         try:
-            for row in reader:
-                start, line = line + 1, reader.line_num
+            for row in rows:
+                start, line = line + 1, parser.line_num
                 if line > start and len(row) > 1 and _are_rows("\t".join(row), len(row)):
                     if line > start + 1:
                         return False
@@ -157,37 +175,29 @@ def _used_columns(dialect: _Dialect, layout: Layout, lines: list[Line], width: i
     if unused := set(range(width)).difference(*seen):
         first = min(unused)
         with dialect.reader() as reader:
-            for number, row in enumerate(_until_fault(reader), 1):
+            for number, row in enumerate(_until_fault(reader.rows), 1):
                 if number >= layout.start and any(row[first:]):
                     unused -= {at for at in unused if at < len(row) and row[at].strip()}
     return [column for column in range(width) if column not in unused]
 
 
 def _batches(dialect: _Dialect, layout: Layout, width: int, used: list[int]) -> Iterator[Rows]:
-    names, on_fault, first = layout.names(used), dialect.opening.on_fault, layout.start
-    header = layout.first.row if layout.header and len(used) > 1 else None
-    most_rows, repeats = min(BATCH_ROWS, BATCH_CELLS // len(used)), []
-    of_numbers, remarks = dialect.opening.wanted.has_numbers, []
-    with dialect.reader(strict=True, metered=True) as reader:
+    names, screen = layout.names(used), _Screen(dialect, layout, width, len(used))
+    most_rows = min(BATCH_ROWS, BATCH_CELLS // len(used))
+    header, first = screen.header, layout.start
+    with dialect.reader(strict=True, metered=True) as (rows, parser):
         cells: list[str] = []
         lines: list[int] = []
         number = line = size = 0
         while True:
             try:
-                for row in reader:
-                    number, start, line = number + 1, line + 1, reader.line_num
+                for row in rows:
+                    number, start, line = number + 1, line + 1, parser.line_num
+                    if number < first:
+                        continue
                     text = "".join(row)
-                    if number < first or (not text.strip() and (width > 1 or len(row) != 1)):
-                        continue
-                    if row == header:  # as in files that were joined end to end
-                        repeats.append(start)
-                        continue
-                    if len(row) == 1 < width and of_numbers and not re.search(r"\d", text):
-                        remarks.append(start)
-                        continue
-                    if len(row) != width:
-                        if (len(row) == 1 and len(used) > 1) or "".join(row[width:]).strip():
-                            on_fault(start, _misfit(dialect, len(row), width))
+                    if len(row) != width or not text or text.isspace() or row == header:
+                        if not screen.keeps(row, start):
                             continue
                         row = (row + [""] * width)[:width]
                     cells += row if len(used) == width else [row[column] for column in used]
@@ -199,13 +209,41 @@ def _batches(dialect: _Dialect, layout: Layout, width: int, used: list[int]) -> 
                 break
             except csv.Error as error:
                 if (number := number + 1) >= layout.first.number:
-                    on_fault(line + 1, _misquoted(error))
-                line = reader.line_num
-    if remarks:
-        notify(dialect.opening.source.name, f"skipped line {listing(remarks)}, with no value")
-    if repeats:
-        notify(dialect.opening.source.name, f"skipped the header again on line {listing(repeats)}")
+                    dialect.opening.on_fault(line + 1, _misquoted(error))
+                line = parser.line_num
+    screen.announce()
     yield _rows(cells, lines, names)
+
+
+class _Screen:
+    """Judges the rows that are blank, of another width, or the header again."""
+
+    def __init__(self, dialect: _Dialect, layout: Layout, width: int, used: int) -> None:
+        self._dialect, self._width, self._used = dialect, width, used
+        self.header = layout.first.row if layout.header and used > 1 else None
+        self._repeats: list[int] = []
+        self._remarks: list[int] = []
+
+    def keeps(self, row: list[str], line: int) -> bool:
+        opening, width, text = self._dialect.opening, self._width, "".join(row)
+        if not text.strip():
+            return width == len(row) == 1  # an empty cell of the only column
+        if row == self.header:  # as in files that were joined end to end
+            self._repeats.append(line)
+        elif len(row) == 1 < width and opening.wanted.has_numbers and not re.search(r"\d", text):
+            self._remarks.append(line)
+        elif (len(row) == 1 and self._used > 1) or "".join(row[width:]).strip():
+            opening.on_fault(line, _misfit(self._dialect, len(row), width))
+        else:
+            return True
+        return False
+
+    def announce(self) -> None:
+        name = self._dialect.opening.source.name
+        if self._remarks:
+            notify(name, f"skipped line {listing(self._remarks)}, with no value")
+        if self._repeats:
+            notify(name, f"skipped the header again on line {listing(self._repeats)}")
 
 
 def _misquoted(error: csv.Error) -> str:

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Final, NamedTuple
 
 from lexdim.base.errors import LexdimError, listing
+from lexdim.english.usage import Trait, has
 from lexdim.io.tables.layout import Wanted, plain_name, unique_names
 from lexdim.io.tables.table import BATCH_CHARACTERS, notify
 
@@ -223,6 +224,8 @@ def _judge(line: Line, below: list[Line], wanted: Wanted) -> _Verdict:
         # Some headers hold years, and pandas calls a column 0.
         may_be_names = values and all(v == "0" or _YEAR.fullmatch(v) for v in values)
         return _Verdict(is_header=False, is_sure=not may_be_names)
+    if _opens_list_of_pairs(line, below, wanted):
+        return _Verdict(is_header=False, is_sure=True)
     given = [text for text in texts if text.lower() not in NOT_GIVEN]
     recurs = any(o.cells.get(at) == cell for o in below[1:] for at, cell in line.cells.items())
     alone_in_capitals = texts[0][0].isupper() and " " not in texts[0] and bool(below)
@@ -230,6 +233,20 @@ def _judge(line: Line, below: list[Line], wanted: Wanted) -> _Verdict:
     return _Verdict(
         alone_in_capitals or not (recurs or wanted.is_data(given or texts)), is_sure=False
     )
+
+
+def _opens_list_of_pairs(line: Line, below: list[Line], wanted: Wanted) -> bool:
+    """Whether it is an adjective and a noun, in one cell or two, as most rows below it are."""
+
+    def is_pair(row: Line) -> bool:
+        words = " ".join(row.texts).split(maxsplit=2)
+        if len(words) != 2 or not row.texts[0].islower() or wanted.is_in(words):
+            return False
+        is_participle = words[0].endswith(("ed", "ing"))
+        describes = has(words[0], Trait.WORD if is_participle else Trait.ADJECTIVE)
+        return describes and not has(words[1], Trait.ADJECTIVE)
+
+    return is_pair(line) and 2 * sum(map(is_pair, below)) > len(below)
 
 
 def _below_title(lines: list[Line], wanted: Wanted) -> int:
@@ -250,11 +267,11 @@ def _ends_title(lines: list[Line], at: int, wanted: Wanted) -> bool:
     alone = [other.texts[0] for other in above if len(other.cells) == 1]
     is_fuller = len(line.cells) > max(len(set(other.texts)) for other in above)
     is_apart = line.number > above[-1].number + 1
-    is_named, is_name_above = wanted.is_in(line.texts), any(wanted.is_in(o.texts) for o in above)
+    is_named = wanted.is_in(line.texts)
     entries = [t for t in alone if " " not in t or (_is_statement(t) and not is_fuller)]
     if not (is_fuller or is_named) or len(entries) >= max(2, len(above) / 2):
         return False  # lone words, or lone sentences, are a list
-    verdict = _judge(line, below, wanted)
+    verdict, is_name_above = _judge(line, below, wanted), any(wanted.is_in(o.texts) for o in above)
     if entries and not is_fuller and (not verdict.is_sure or any(map(_is_statement, entries))):
         return False
     if is_named and verdict.is_header:

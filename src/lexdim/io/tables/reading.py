@@ -1,5 +1,6 @@
 """The one way in for every table: texts, word lists, labelled pairs and norms."""
 
+from functools import partial
 from typing import Final
 
 from lexdim.base.errors import LexdimError
@@ -11,7 +12,7 @@ from lexdim.io.tables.parquet import read_parquet
 from lexdim.io.tables.records import read_json
 from lexdim.io.tables.sheets import read_workbook
 from lexdim.io.tables.statistical import read_statistical
-from lexdim.io.tables.table import Advance, OnFault, Opening, Table
+from lexdim.io.tables.table import Advance, OnFault, Opening, Table, fail_at
 
 KINDS: Final = {
     **dict.fromkeys((".csv", ".tsv", ".tab"), "csv"),
@@ -36,11 +37,8 @@ def open_table(
     on_fault: OnFault | None = None,
 ) -> Table:
     """The file's ending gives its kind, and any other ending is read as delimited text."""
-
-    def fail(line: int, cause: str) -> None:
-        raise LexdimError(f"{source.name}, line {line}: {cause}.")
-
-    opening = Opening(source, wanted, encoding, sheet, header, advance, on_fault or fail)
+    on_fault = on_fault or partial(fail_at, source.name)
+    opening = Opening(source, wanted, encoding, sheet, header, advance, on_fault)
     kind = kind or KINDS.get(source.ending, "csv")
     if header is not None and kind not in ("csv", "tsv", "xlsx"):
         raise LexdimError(

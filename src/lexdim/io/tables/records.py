@@ -25,7 +25,8 @@ from lexdim.io.tables.table import (
 
 Records = dict[int, dict[str, Any]]  # by their lines, or their places in an array
 
-_decode = json.JSONDecoder(parse_constant=lambda name: None if name == "NaN" else name).decode
+_DECODER = json.JSONDecoder(parse_constant=lambda name: None if name == "NaN" else name)
+_PARTS_KEPT = 3  # of BATCH_CHARACTERS each; a file with fewer is parsed only once
 
 
 def read_json(opening: Opening) -> Table:
@@ -33,9 +34,18 @@ def read_json(opening: Opening) -> Table:
     if (records := _document(opening)) is not None:
         kinds = _kinds(name, [records])
         return Table(name, _batches([records], kinds), has_header=[*kinds] != ["column_1"])
-    # Read twice: a field may first appear, or first show its type, on the last line.
-    kinds = _kinds(name, _lines(opening, is_last=False))
-    return Table(name, _batches(_lines(opening, is_last=True), kinds))
+    # A field may first appear, or first show its type, on the last line.
+    parts = _lines(opening, is_last=False)
+    kept = list(islice(parts, _PARTS_KEPT))
+    kinds = _kinds(name, chain(kept, parts))
+    again = _metered(opening, kept) if len(kept) < _PARTS_KEPT else _lines(opening, is_last=True)
+    return Table(name, _batches(again, kinds))
+
+
+def _metered(opening: Opening, parts: list[Records]) -> Iterator[Records]:
+    for records in parts:
+        yield records
+        opening.advance(opening.source.size // len(parts))
 
 
 def _document(opening: Opening) -> Records | None:
@@ -51,7 +61,7 @@ def _document(opening: Opening) -> Records | None:
                 return None
         text = held(chain([start], iter(lambda: stream.read(BATCH_CHARACTERS), "")), source.name)
     try:
-        rows = _rows_in(opening, _decode(text))
+        rows = _rows_in(opening, _DECODER.decode(text))
     except (ValueError, RecursionError) as error:
         raise LexdimError(f"{source.name} is not JSON that opens ({error}).") from error
     if not any(isinstance(row, dict | list) for row in rows):
@@ -100,9 +110,10 @@ def _lines(opening: Opening, *, is_last: bool) -> Iterator[Records]:
 
 def _value_of(line: str) -> Any:
     try:
-        return _decode(line)
+        value, end = _DECODER.raw_decode(line := line.strip())
     except (ValueError, RecursionError):
         return None
+    return value if end == len(line) else None
 
 
 def _kinds(name: str, parts: Iterable[Records]) -> dict[str, set[str]]:

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from lexdim.base.errors import LexdimError, listing
-from lexdim.io.files import DAMAGE
+from lexdim.io.streams import DAMAGE
 from lexdim.io.tables.cells import LARGEST_EXACT, column_of, text_of
 from lexdim.io.tables.header import Line, find_layout, top_lines
 from lexdim.io.tables.table import LARGEST_HELD, Opening, Table, notify, too_large

@@ -12,8 +12,8 @@ import polars as pl
 
 from lexdim.base.arrays import Integers
 from lexdim.base.errors import LexdimError, LexdimWarning
-from lexdim.io.files import DAMAGE, Source
-from lexdim.io.streams import chunks_of
+from lexdim.io.files import Source
+from lexdim.io.streams import DAMAGE, chunks_of
 from lexdim.io.tables.cells import plain
 from lexdim.io.tables.layout import Wanted
 
@@ -119,12 +119,16 @@ class Table:
         )
 
     def fail(self, line: int, cause: str) -> NoReturn:
-        raise LexdimError(f"{self.name}, line {line}: {cause}.")
+        fail_at(self.name, line, cause)
 
     def require(self, rows: Rows, is_sound: pl.Series, cause: str, values: pl.Series) -> None:
         """Fail at the first row that is not sound. Its value replaces `{}` in the cause."""
         if len(bad := (~is_sound.fill_null(False)).arg_true()):
             self.fail(int(rows.lines[bad[0]]), cause.replace("{}", repr(values[bad[0]])[:60]))
+
+
+def fail_at(name: str, line: int, cause: str) -> NoReturn:
+    raise LexdimError(f"{name}, line {line}: {cause}.")
 
 
 def check_width(name: str, columns: int) -> None:
