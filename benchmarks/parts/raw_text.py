@@ -63,7 +63,7 @@ def one_pass(bench: Bench) -> Iterator[Row]:
 
 
 def one_at_a_time(bench: Bench) -> Iterator[Row]:
-    count = bench.size(500)
+    count = bench.size(2000)
     items = lines_of(texts.scattered_sentences(count))
     theirs = python(f"{_SPACY}; {items}", "for item in items: nlp(item)")
     ours = python(
@@ -116,7 +116,7 @@ def spacy_component(bench: Bench) -> Iterator[Row]:
         job = python(
             f"import lexdim, spacy; {items}; nlp = spacy.blank('en'); "
             "docs = list(nlp.pipe(items)); nlp.add_pipe('lexdim'); "
-            "lexdim.score(items); nlp('A red door.')._.lexdim_pairs",
+            "analysis = lexdim.analyze(items); analysis.scores, analysis.pairs",
             "lexdim.score(items)",
             "for doc in nlp.pipe(docs): doc._.lexdim",
             "for doc in docs: doc._.lexdim_pairs, doc._.lexdim_metaphors",
