@@ -26,7 +26,7 @@ _UNSET = ("lexicon", "norms", "norms_scale", "model", "encoder")
 _BATCH_CHARACTERS = 1_000_000  # a Doc keeps its batch's analysis alive, so that must stay small
 
 
-def _key(name: str, start: int | None = None) -> tuple[Any, ...]:
+def _key(name: str, start: int | None = None) -> Any:
     """Where spaCy keeps an attribute in `user_data`: a Doc's, or the token's that starts there."""
     return "._.", name, start, None
 
@@ -166,19 +166,19 @@ def _plain(value: Any, chain: Callable[[Any], Any] | None = None) -> Any:
     return chain(value) if chain else value
 
 
-def _get_rows(key: tuple[Any, ...], doc: Doc) -> tuple[Any, ...] | None:
+def _get_rows(key: Any, doc: Doc) -> tuple[Any, ...] | None:
     if (rows := doc.user_data.get(key)) is not None:
         rows = doc.user_data[key] = tuple(_plain(rows))
     return rows
 
 
-def _set_rows(key: tuple[Any, ...], doc: Doc, rows: Any) -> None:
+def _set_rows(key: Any, doc: Doc, rows: Any) -> None:
     doc.user_data[key] = rows
 
 
 def _with_token_values(doc: Doc) -> dict[Any, Any]:
     """Its `user_data`, once each word's values have gone to the tokens that it overlaps."""
-    data = doc.user_data
+    data: dict[Any, Any] = doc.user_data
     if data.get(_HAS_TOKEN_VALUES):
         return data
     starts, lengths = doc.to_array([IDX, LENGTH]).astype(np.int64).reshape(-1, 2).T

@@ -11,6 +11,7 @@ from lexdim.annotate.annotator import in_parts
 from lexdim.io.entries import Batch
 
 STRETCH_CHARACTERS: Final = 1_000_000
+_PART_CHARACTERS = 390_000  # so that the annotator takes a part as one batch
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,6 @@ def stretches_of(batch: Batch, *, lines: bool) -> Iterator[Stretch]:
             continue
         pieces = chain([texts[first]], (batch.rest if after == len(texts) else None) or ())
         offset = line_breaks = 0
-        for part in in_parts(pieces, STRETCH_CHARACTERS, lines=lines):
+        for part in in_parts(pieces, min(STRETCH_CHARACTERS, _PART_CHARACTERS), lines=lines):
             yield Stretch([part], first, offset, line_breaks)
             offset, line_breaks = offset + len(part), line_breaks + part.count("\n")

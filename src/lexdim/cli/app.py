@@ -1,6 +1,5 @@
 """The command's verbs, and how it ends."""
 
-import atexit
 import gc
 import io
 import os
@@ -101,7 +100,6 @@ def main() -> None:
     warnings.simplefilter("always", LexdimWarning)
     # A job scheduler's polite kill cleans up as Ctrl-C does.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    atexit.register(gc.freeze)
     sys.exit(_exit_status())
 
 
