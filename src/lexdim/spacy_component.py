@@ -9,8 +9,7 @@ from multiprocessing.util import Finalize
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import srsly
-from spacy.attrs import IDX, LENGTH
+import srsly  # type: ignore[import-untyped]
 from spacy.language import Language
 from spacy.tokens import Doc, Token
 
@@ -181,7 +180,7 @@ def _with_token_values(doc: Doc) -> dict[Any, Any]:
     data: dict[Any, Any] = doc.user_data
     if data.get(_HAS_TOKEN_VALUES):
         return data
-    starts, lengths = doc.to_array([IDX, LENGTH]).astype(np.int64).reshape(-1, 2).T
+    starts, lengths = doc.to_array(["IDX", "LENGTH"]).astype(np.int64).reshape(-1, 2).T
     for key in [key for key in data if type(key) is tuple and key[:2] == _TABLES["tokens"][:2]]:
         rows = _plain(data.pop(key))
         places = np.array([row[:2] for row in rows], np.int64).reshape(-1, 2) + key[2]
