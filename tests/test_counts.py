@@ -94,8 +94,9 @@ def test_batches_and_shards_change_nothing(monkeypatch, seed, batch, block, sepa
         patch.setattr(blocks, "BLOCK_BYTES", block)
         patch.setattr(blocks, "_READ_BYTES", 97)
         patch.setattr("lexdim.corpus.build.shards.LARGEST_SHARD", 2 * block)
-        patch.setattr("lexdim.lexicon.tally._FEWEST_TO_SUM", 10)
-        patch.setattr("lexdim.lexicon.counts._FEWEST_TO_ADD", 10)
+        patch.setattr("lexdim.lexicon.key_sums._FEWEST_TO_SUM", 10)
+        patch.setattr("lexdim.lexicon.key_sums._MANY_AT_ONCE", 30)
+        patch.setattr("lexdim.lexicon.adding._FEWEST_TO_ADD", 10)
         assert tables_of(lexdim.build("a.txt", workers=1)) == whole
 
 
@@ -162,6 +163,22 @@ def test_files_folders_archives_globs_and_urls_agree():
         ["plain", "plain/a.txt"],
     ):
         assert all_tables_of(lexdim.build(paths, workers=1)) == expected, paths
+
+
+@pytest.mark.parametrize("form", [prose, conllu])
+def test_groups_that_share_a_shard_count_as_they_do_alone(monkeypatch, form):
+    monkeypatch.setattr("lexdim.lexicon.repeats.LONGEST_DOCUMENT", 300)
+    monkeypatch.setattr("lexdim.lexicon.repeats.BLOCK_TOKENS", 50)
+    files = [write(f"{seed % 3}-{seed}.txt", form(treebank(20, seed))) for seed in range(5)]
+    *alone, together = (lexdim.build(f, group_by="prefix", workers=1) for f in (*files, files))
+    assert all_tables_of(together) == all_tables_of(lexdim.merge(*alone))
+
+
+def test_an_adjective_too_long_to_be_a_word_makes_no_pair():
+    long = "-".join(["old"] * 20) + "-fashioned"
+    assert pair_counts(lexdim.build(write("a.txt", f"We saw an {long} door. A red car."))) == {
+        ("red", "car"): 1
+    }
 
 
 def test_a_rare_word_is_respelled_by_its_parts():

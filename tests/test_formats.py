@@ -316,3 +316,16 @@ def test_a_year_in_a_files_name_gives_its_group():
     write("speeches/1901-first.txt", "A red door.")
     write("speeches/talk_20200115.txt", "A big dog.")
     assert lexdim.build("speeches", years=50).groups == ["1900-1949", "2000-2049"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.conllu", "# newdoc\n" + tb.conllu(SENTENCES)),
+        ("a.vrt", tb.vertical(SENTENCES)),
+        ("a.csv", "text\nWe saw a red door.\n"),
+    ],
+    ids=["conllu", "vertical", "csv"],
+)
+def test_a_format_with_fields_but_no_year_takes_that_of_its_file(name, text):
+    assert lexdim.build(write(f"1987-{name}", text), group_by="year").groups == ["1987"]

@@ -21,7 +21,9 @@ from lexdim.io.files import find_sources
 # Counts three shards, and then dies as a killed job does.
 KILLED_BUILD = """
 import os, signal, lexdim
+from lexdim.corpus.build import shards
 from lexdim.corpus.build.checkpoints import Checkpoints
+shards.MOST_GROUPS = 2
 save = Checkpoints.save
 def save_and_die(self, *shard):
     save(self, *shard)
@@ -32,13 +34,18 @@ lexdim.build("corpus", output="mine", group_by="file", workers=1)
 """
 
 
+@pytest.fixture
+def a_shard_for_each_group(monkeypatch):
+    monkeypatch.setattr("lexdim.corpus.build.shards.MOST_GROUPS", 2)
+
+
 def write_corpus(files, sentences=20):
     for number in range(files):
         write(f"corpus/{number:02}.conllu", conllu(treebank(sentences, number)))
 
 
 @pytest.mark.parametrize(("mishap", "recounted"), [(None, 5), ("new input", 8), ("flipped bit", 6)])
-def test_a_killed_build_resumes(monkeypatch, mishap, recounted):
+def test_a_killed_build_resumes(monkeypatch, a_shard_for_each_group, mishap, recounted):
     write_corpus(8)
     assert subprocess.run([sys.executable, "-c", KILLED_BUILD]).returncode == -signal.SIGKILL
     assert not Path("mine").exists()
@@ -63,7 +70,7 @@ def test_a_killed_build_resumes(monkeypatch, mishap, recounted):
     assert sorted(os.listdir()) == ["corpus", "mine"]
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_local_counts(tmp_path):
+def test_a_cluster_that_loses_a_worker_gives_the_local_counts(tmp_path, a_shard_for_each_group):
     from distributed import Client, LocalCluster
 
     write_corpus(60)

@@ -103,7 +103,7 @@ class Grouping:
             also = " Files also group by folder, prefix or year." if self.sources else ""
             raise LexdimError(f"{no_column(name, 'group by', columns)}{also}")
         settings = _as_in_build("file", "1") if kind == "year" else _as_in_build(kind)
-        groups = {s.name: settings.group_name(settings.file_group(s)) for s in self.sources}
+        groups = {s.name: settings.group_of(s) for s in self.sources}
         if not any(groups.values()):
             raise LexdimError(
                 f"There is no column {name!r}, and no {kind} in the name of {listing(groups, 3)}."

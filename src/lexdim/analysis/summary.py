@@ -123,10 +123,8 @@ class Runs:
         if "text" not in self.sums.columns:
             sizes, variances = sums.is_not_null(), np.zeros(len(sums))
         else:
-            sizes, variances = (
-                self.sums[f"size {at}"],
-                self.sums[f"variance {at}"].fill_null(0).to_numpy(),
-            )
+            sizes = self.sums[f"size {at}"]
+            variances = self.sums[f"variance {at}"].fill_null(0).to_numpy()
         return sizes.cast(pl.Float64).to_numpy(), sums.fill_null(0).to_numpy(), variances
 
     def summary(self, by: Sequence[str], measures: Sequence[str], *others: pl.DataFrame) -> Summary:

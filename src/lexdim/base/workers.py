@@ -10,6 +10,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from typing import Any, TypeVar
 
+import numpy as np
+
 from lexdim.base.errors import LexdimError
 
 Item = TypeVar("Item")
@@ -28,6 +30,15 @@ def worker_count(workers: int | None) -> int:
     if not 1 <= workers <= MOST_WORKERS:
         raise LexdimError(f"workers must be from 1 to {MOST_WORKERS}, not {workers}.")
     return workers
+
+
+def keep_freed_memory() -> None:
+    """Saves the system from clearing new pages for every batch's arrays.
+
+    Once it has freed a block, glibc reuses blocks up to that size, to a limit of 32 MiB: see
+    M_MMAP_THRESHOLD in mallopt(3). Elsewhere this does nothing.
+    """
+    np.empty(33_000_000, np.uint8)
 
 
 _task: Any = None  # in a worker: sent once, since it may hold a whole lexicon

@@ -45,13 +45,17 @@ class Settings:
         """The metadata field that names the groups, unless the files' names do."""
         return None if self.group_by in _FILE_GROUPINGS else self.group_by
 
-    def file_group(self, source: Source) -> str | None:
+    def group_of(self, source: Source) -> str | None:
+        """The group of whatever in a file has none of its own."""
+        return self.group_name(self._value_in_name(source))
+
+    def _value_in_name(self, source: Source) -> str | None:
         if self.group_by == "folder":
             inner = PurePosixPath(source.path).parent.name
             return inner or (source.archive.plain_name.stem if source.archive else None)
         if self.group_by == "prefix":
             return re.split(r"[-_ .]", source.plain_name.name)[0]
-        if self.group_by == "year":  # for whatever in the file has no year of its own
+        if self.group_by == "year":
             return (year := _YEAR.search(source.plain_name.stem)) and year[0]
         return source.plain_name.stem if self.group_by == "file" else None
 
@@ -74,9 +78,8 @@ class Settings:
         years = (self.years or "").replace(" ", "")
         ranges = sorted((int(a), int(b)) for a, b in re.findall(r"(\d{4})-(\d{4})", years))
         edges = [edge for first, last in ranges for edge in (first, last + 0.5)]
-        if not re.fullmatch(r"[1-9]\d{0,2}|\d{4}-\d{4}(,\d{4}-\d{4})*", years) or edges != sorted(
-            edges
-        ):
+        is_well_formed = re.fullmatch(r"[1-9]\d{0,2}|\d{4}-\d{4}(,\d{4}-\d{4})*", years)
+        if not is_well_formed or edges != sorted(edges):
             raise LexdimError(
                 f"Cannot read the years {self.years!r}. Give a width, such as 10, or ranges that "
                 "do not overlap, such as 1900-1949,1950-1999."

@@ -1,4 +1,4 @@
-"""COUNTS: tables of integers, which add in any order to the same result."""
+"""COUNTS: tables of integers, which `adding.py` adds in any order to the same result."""
 
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
@@ -51,21 +51,20 @@ PAIR_REPEATS: Final = ("repeats", "count_x_count")
 # For a ratio of two of a document's totals.
 MOMENTS: Final = ("documents", "hits", "trials", "hits_x_hits", "hits_x_trials", "trials_x_trials")
 
-WORD_KEYS: Final = ("word", "group")
-PAIR_KEYS: Final = ("adjective", "noun", "group")
+_WORD_KEYS = ("word", "group")
+_PAIR_KEYS = ("adjective", "noun", "group")
 _COLUMNS = {
-    "words": (WORD_KEYS, TALLIES),
-    "pairs": (PAIR_KEYS, ("count",)),
-    "word_repeats": (WORD_KEYS, WORD_REPEATS + RATING_PRODUCTS),
-    "pair_repeats": (PAIR_KEYS, PAIR_REPEATS),
+    "words": (_WORD_KEYS, TALLIES),
+    "pairs": (_PAIR_KEYS, ("count",)),
+    "word_repeats": (_WORD_KEYS, WORD_REPEATS + RATING_PRODUCTS),
+    "pair_repeats": (_PAIR_KEYS, PAIR_REPEATS),
     "documents": (("ratio", "group"), MOMENTS),
 }
 SCHEMAS: Final = {
     name: pl.Schema(dict.fromkeys(keys, pl.String) | dict.fromkeys(values, pl.Int64))
     for name, (keys, values) in _COLUMNS.items()
 }
-
-_FEWEST_TO_ADD = 1_000_000  # rows
+KEYS: Final = {name: keys for name, (keys, _) in _COLUMNS.items()}
 
 
 @dataclass(frozen=True)
@@ -93,9 +92,12 @@ class Counts:
         return cls(
             *(
                 pl.concat(part.tables[name] for part in parts).group_by(keys).sum()
-                for name, (keys, _) in _COLUMNS.items()
+                for name, keys in KEYS.items()
             )
         )
+
+    def sorted(self) -> "Counts":
+        return Counts(*(self.tables[name].sort(keys) for name, keys in KEYS.items()))
 
     @property
     def tables(self) -> dict[str, pl.DataFrame]:
@@ -104,23 +106,3 @@ class Counts:
     @property
     def rows(self) -> int:
         return len(self.words) + len(self.pairs)
-
-    def sorted(self) -> "Counts":
-        return Counts(*(self.tables[name].sort(keys) for name, (keys, _) in _COLUMNS.items()))
-
-
-class RunningSum:
-    """Adds parts once they outweigh the sum so far, for linear time in bounded memory."""
-
-    def __init__(self) -> None:
-        self._parts = [Counts.of()]
-        self._waiting_rows = 0
-
-    def add(self, counts: Counts) -> None:
-        self._parts.append(counts)
-        self._waiting_rows += counts.rows
-        if self._waiting_rows > max(2 * self._parts[0].rows, _FEWEST_TO_ADD):
-            self._parts, self._waiting_rows = [Counts.sum(self._parts)], 0
-
-    def total(self) -> Counts:
-        return Counts.sum(self._parts).sorted()

@@ -7,13 +7,14 @@ from typing import Any, Final, Generic, TypeVar
 import numpy as np
 import polars as pl
 
-from lexdim.base.arrays import MISSING, Floats, Integers, distinct
+from lexdim.base.arrays import MISSING, Floats, Integers, distinct, frame
 from lexdim.base.errors import LexdimError, listing
 from lexdim.base.resources import DATA
 from lexdim.base.version import VERSION
 from lexdim.english.words import WordIndex, Words
 from lexdim.lexicon import measures
 from lexdim.lexicon.counts import TALLIES
+from lexdim.lexicon.key_sums import run_starts
 from lexdim.lexicon.norms import Norms, default_norms
 from lexdim.lexicon.store import MEANS, PAIR_TOTALS, Stored, open_stored
 
@@ -84,7 +85,7 @@ class PairTable:
         self.adjectives, self.nouns = WordIndex(runs["value"]), WordIndex(nouns)
         keys = np.repeat(np.arange(len(runs)) * len(nouns), runs["len"].to_numpy())
         keys += self.nouns.find(values).take(noun)
-        firsts = np.flatnonzero(np.diff(keys, prepend=-1))
+        firsts = run_starts(keys)
         self._keys = keys[firsts]
         self.count: Integers = np.add.reduceat(table["count"].to_numpy(), firsts)
 
@@ -101,10 +102,8 @@ class PairTable:
             return np.zeros(len(nouns))
         adjective, noun = self.adjectives.rows(adjectives).astype(np.int64), self.nouns.rows(nouns)
         keys = adjective * len(self.nouns.words) + noun
-        rows, order = (
-            np.empty(len(keys), np.intp),
-            keys.argsort(),
-        )  # in order, they stay in the cache
+        rows = np.empty(len(keys), np.intp)
+        order = keys.argsort()  # in order, they stay in the cache
         rows[order] = np.minimum(self._keys.searchsorted(keys[order]), len(self._keys) - 1)
         return self.count[rows] * ((self._keys[rows] == keys) & (noun != MISSING)).astype(float)
 
@@ -113,12 +112,8 @@ class Evidence:
     def __init__(
         self, stored: Stored, norms: Norms | None = None, group: str | None = None
     ) -> None:
-        self.stored, self.manifest, self.own_norms, self.group = (
-            stored,
-            stored.manifest,
-            norms,
-            group,
-        )
+        self.stored, self.manifest = stored, stored.manifest
+        self.own_norms, self.group = norms, group
         self._pairs = _OnDemand(stored.pairs.drop("group"), "adjective", PairTable)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -182,32 +177,44 @@ class Evidence:
 
     def _derive_profiles(self) -> pl.DataFrame:
         pairs = self.pairs
-        adjectives, nouns = pairs.adjectives.words, pairs.nouns.words
-        tallies = (
-            self.stored.words.group_by("word").agg(pl.col(TALLIES).sum()).collect().sort("word")
-        )
-        index = Profiles(tallies)
-        subj_sum = measures.subj_sum(index.at(index.index.find(adjectives)), self.manifest)
-        ratings = self.norms.rate(Words.of(nouns))
+        tallies = _over_groups(self.stored.words.collect())
+        paired = pl.concat([pairs.adjectives.words, pairs.nouns.words], rechunk=True).alias("word")
+        rows = _rows_in(tallies, paired)
+        if MISSING in rows:  # the pairs are from another corpus, or another set of n-grams
+            others = paired.filter(rows == MISSING).unique().to_frame()
+            tallies = pl.concat([tallies, others], how="diagonal").sort("word")
+            tallies = tallies.with_columns(pl.col(TALLIES).fill_null(0))
+            rows = _rows_in(tallies, paired)
+        adjectives, nouns = np.split(rows, [len(pairs.adjectives.words)])
+        profile = Profile({name: tallies[name].to_numpy() for name in TALLIES}, adjectives)
+        subj_sum = measures.subj_sum(profile, self.manifest)
+        ratings = self.norms.rate(Words.of(pairs.nouns.words))
 
-        def side(
-            words: pl.Series, owner: Integers, value: Floats, total: str, mean: str
-        ) -> pl.DataFrame:
-            totals = np.zeros(len(words), np.int64)
-            np.add.at(totals, owner, pairs.count)
-            means = measures.mean_over_pairs(owner, value, pairs.count, len(words))
-            return pl.DataFrame({"word": words, total: totals, mean: means}, nan_to_null=True)
+        sides = (
+            (adjectives[pairs.adjective], ratings[pairs.noun]),
+            (nouns[pairs.noun], subj_sum[pairs.adjective]),
+        )
+        columns: dict[str, Floats | Integers] = {}
+        for total, mean, (owner, value) in zip(PAIR_TOTALS, MEANS, sides, strict=True):
+            columns[total] = np.zeros(len(tallies), np.int64)
+            np.add.at(columns[total], owner, pairs.count)
+            columns[mean] = measures.mean_over_pairs(owner, value, pairs.count, len(tallies))
+        return tallies.hstack(frame(columns))
 
-        by_adjective = side(
-            adjectives, pairs.adjective, ratings[pairs.noun], PAIR_TOTALS[0], MEANS[0]
-        )
-        by_noun = side(nouns, pairs.noun, subj_sum[pairs.adjective], PAIR_TOTALS[1], MEANS[1])
-        return (
-            tallies.join(by_adjective, "word", "full", coalesce=True)
-            .join(by_noun, "word", "full", coalesce=True)
-            .with_columns(pl.col(*TALLIES, *PAIR_TOTALS).fill_null(0))
-            .sort("word")
-        )
+
+def _over_groups(words: pl.DataFrame) -> pl.DataFrame:
+    """Each word's TALLIES, from rows that are in the order of their words."""
+    firsts = run_starts(words["word"].rle_id().to_numpy())
+    if len(firsts) == len(words):
+        return words.drop("group")
+    sums = {name: np.add.reduceat(words[name].to_numpy(), firsts) for name in TALLIES}
+    return pl.DataFrame({"word": words["word"].gather(firsts)} | sums)
+
+
+def _rows_in(table: pl.DataFrame, words: pl.Series) -> Integers:
+    nameless = table["word"].null_count()  # nulls sort first
+    rows = WordIndex(table["word"].slice(nameless)).find(words)
+    return np.where(rows == MISSING, MISSING, rows + nameless)
 
 
 @cache

@@ -26,7 +26,7 @@ def measured(counts: Floats, tally: str, manifest: Manifest) -> Floats:
 
 
 def features(tallies: Tallies, manifest: Manifest) -> dict[str, Floats]:
-    """The six features. Each is its hits over its trials, which `counts.tally` defines."""
+    """The six features. Each is its hits over its trials, which `tally.py` defines."""
     seen = is_adjective(tallies)
     return {
         name: ratio(

@@ -1,24 +1,29 @@
 """How counts cluster by document: sums of products, taken once a document has ended."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Final
 
 import numpy as np
 
-from lexdim.base.arrays import Floats, Integers
+from lexdim.base.arrays import Flags, Floats, Integers
 from lexdim.english.words import Words, listed_count
-from lexdim.lexicon.counts import FEATURE_EVENTS, PRODUCTS, RATING_PRODUCTS, WORD_REPEATS
+from lexdim.lexicon.counts import (
+    FEATURE_EVENTS,
+    MOMENTS,
+    PAIR_REPEATS,
+    PRODUCTS,
+    RATING_PRODUCTS,
+    WORD_REPEATS,
+)
+from lexdim.lexicon.key_sums import WORD_BITS, WORD_MASK, KeySums, counted, run_starts
 from lexdim.lexicon.norms import default_norms
+from lexdim.lexicon.rates import Supplies
 
 # In tokens. Few books are longer, so a longer text is taken for many, and is cut into blocks.
 LONGEST_DOCUMENT: Final = 400_000
 BLOCK_TOKENS: Final = 50_000
-
-# A key holds a group, a word, and either an event or a second word.
-WORD_BITS: Final = 25
-WORD_MASK: Final = (1 << WORD_BITS) - 1
 
 # The ratios over all the words of a document: hits, trials, and what a source must supply.
 RATIOS: Final = {
@@ -32,10 +37,12 @@ RATIOS: Final = {
 }
 
 _HELD_TOKENS = 1_000_000
-_DOCUMENT_BITS, _EVENT_BITS = 22, 3
+# A cell is one word in one document, and holds the word's number above the document's.
+_DOCUMENT_BITS, _EVENT_BITS, _STEP_BITS = 22, 3, 8
+_DOCUMENT_MASK = (1 << _DOCUMENT_BITS) - 1
 _UNRATED, _NOT_SOUGHT = -127, -128
 
-Sums = tuple[Integers, Integers]  # keys, and a row of values for each column
+ByCell = Iterator[tuple[str, Integers, Integers]]  # a column, some cells, and its value in each
 
 
 def rating_steps(ratings: Floats) -> Floats:
@@ -46,34 +53,44 @@ def rating_steps(ratings: Floats) -> Floats:
 class RepeatTally:
     """Holds each event's places until their documents end."""
 
-    def __init__(self) -> None:
+    def __init__(self, supplies: Supplies) -> None:
+        self._supplies = supplies
         self._size = self._settled = 0
         self._runs: list[Integers] = []  # the start, document and group of like tokens
+        self._is_word: list[Flags] = []
         self._events: defaultdict[str, list[tuple[Integers, Integers]]] = defaultdict(list)
-        self._sums: defaultdict[str, list[Sums]] = defaultdict(list)
+        self._sums = {
+            table: {name: KeySums() for name in columns}
+            for table, columns in (
+                ("word_repeats", WORD_REPEATS + RATING_PRODUCTS),
+                ("pair_repeats", PAIR_REPEATS),
+                ("documents", MOMENTS),
+            )
+        }
 
     def record(self, event: str, positions: Integers, words: Integers) -> None:
         """`positions` ascend in the batch. For a "pair", `words` holds both words."""
-        if event in (*FEATURE_EVENTS, "pair", "occurrence"):
+        if event in (*FEATURE_EVENTS, "pair"):
             self._events[event].append((positions + self._size, words))
 
-    def end_batch(self, document: Integers, group: Integers | None) -> None:
+    def end_batch(self, is_word: Flags, document: Integers, group: Integers | int) -> None:
         """A new number begins a document. A negative one is only a part of a longer text."""
         changes = document[1:] != document[:-1]
-        if group is not None:
+        if not isinstance(group, int):
             changes |= group[1:] != group[:-1]
         starts = np.flatnonzero(np.append(len(document) > 0, changes))
-        groups = np.zeros_like(starts) if group is None else group[starts]
+        groups = np.broadcast_to(group, len(document))[starts]
         self._runs.append(np.stack([starts + self._size, document[starts], groups]))
+        self._is_word.append(is_word)
         self._size += len(document)
         if self._size - self._settled > _HELD_TOKENS:
             self._settle(is_last=False)
 
-    def sums(self) -> dict[str, Sums]:
-        """By the name of their table in COUNTS. The key of `documents` holds a place in RATIOS."""
+    def sums(self) -> dict[str, dict[str, KeySums]]:
+        """By table and column of COUNTS. The key of `documents` holds a place in RATIOS."""
         if self._size > self._settled:
             self._settle(is_last=True)
-        return {name: _added(parts) for name, parts in self._sums.items()}
+        return self._sums
 
     def _settle(self, *, is_last: bool) -> None:
         starts, numbers, groups = np.hstack(self._runs)
@@ -97,39 +114,55 @@ class RepeatTally:
 
     def _count(self, edges: Integers, documents: Integers, document_of_run: Integers) -> None:
         group, size = documents >> _DOCUMENT_BITS, len(documents)
-        totals, found = {}, {}
+        is_word, places = np.concatenate(self._is_word), edges - edges[0]
+        self._is_word = [is_word[places[-1] :]]
+        words_in_run = np.add.reduceat(is_word[: places[-1]], places[:-1], dtype=np.int32)
+        totals, found = {"occurrence": np.bincount(document_of_run, words_in_run, size)}, {}
         for event, parts in self._events.items():
-            places = np.concatenate([positions for positions, _ in parts])
-            words, bounds = np.concatenate([ids for _, ids in parts]), places.searchsorted(edges)
+            places, words = map(np.concatenate, zip(*parts, strict=True))
+            bounds = places.searchsorted(edges)
             parts[:] = [(places[bounds[-1] :], words[bounds[-1] :])]
             totals[event] = np.bincount(document_of_run, np.diff(bounds), size)
-            if event != "occurrence":
-                found[event] = np.repeat(document_of_run, np.diff(bounds)), words[: bounds[-1]]
+            found[event] = words[: bounds[-1]], np.repeat(document_of_run, np.diff(bounds))
 
-        def cells(document: Integers, words: Integers) -> Integers:
-            return (group << WORD_BITS + _DOCUMENT_BITS | np.arange(size))[document] | (
-                words << _DOCUMENT_BITS
-            )
+        steps = {event: _steps_of(found[event][0] & WORD_MASK) for event in ("noun", "pair")}
+        for event, own in steps.items():
+            is_rated, document = own != _UNRATED, found[event][1]
+            firsts = run_starts(document)
+            for name, values in ((f"{event}_rated", is_rated), (f"{event}_rating", own * is_rated)):
+                sums = np.add.reduceat(values, firsts, dtype=np.int32)
+                totals[name] = np.bincount(document[firsts], sums, size)
+        self._add_moments(totals, group)
 
-        for event in ("noun", "pair"):
-            document, words = found[event]
-            steps = _steps_of(words & WORD_MASK)
-            is_rated = steps != _UNRATED
-            totals[f"{event}_rated"] = np.bincount(document, is_rated, size)
-            totals[f"{event}_rating"] = np.bincount(document, steps * is_rated, size)
-        rated = cells(document, words >> WORD_BITS)[is_rated]
-        self._keep("word_repeats", _rating_products(rated, steps[is_rated].astype(np.int64)))
-        self._keep("word_repeats", _products([cells(*found[event]) for event in FEATURE_EVENTS]))
-        self._keep(
-            "pair_repeats", _pair_repeats(group[document] << 2 * WORD_BITS | words, document)
-        )
-        self._keep("documents", _moments(totals, group))
+        if "words" in self._supplies:
+            self._add_by_word(_products([_cells(*found[event]) for event in FEATURE_EVENTS]), group)
+        if "pairs" in self._supplies:
+            pairs, document = found["pair"]
+            adjectives = _cells(pairs >> WORD_BITS, document)
+            self._add_by_word(_rating_products(adjectives, steps["pair"]), group)
+            self._add_pair_repeats(pairs, document, group)
 
-    def _keep(self, table: str, sums: Sums) -> None:
-        parts = self._sums[table]
-        parts.append(sums)
-        if sum(len(keys) for keys, _ in parts) > 3 * len(parts[0][0]) + 100_000:
-            parts[:] = [_added(parts)]
+    def _add_by_word(self, columns: ByCell, group: Integers) -> None:
+        for name, cells, values in columns:
+            keys = group.take(cells & _DOCUMENT_MASK) << WORD_BITS | cells >> _DOCUMENT_BITS
+            self._sums["word_repeats"][name].add(keys, values)
+
+    def _add_pair_repeats(self, pairs: Integers, document: Integers, group: Integers) -> None:
+        pairs, pair = np.unique(pairs, return_inverse=True)  # two words leave no room in a cell
+        cells, count = counted(_cells(pair, document))
+        cells, count = cells[count > 1], count[count > 1]
+        keys = group[cells & _DOCUMENT_MASK] << 2 * WORD_BITS | pairs[cells >> _DOCUMENT_BITS]
+        for name, values in zip(PAIR_REPEATS, (count - 1, count * (count - 1)), strict=True):
+            self._sums["pair_repeats"][name].add(keys, values)
+
+    def _add_moments(self, totals: Mapping[str, Integers], group: Integers) -> None:
+        firsts = run_starts(group)
+        for place, (above, below, need) in enumerate(RATIOS.values()):
+            if need in self._supplies:
+                hits, trials = totals[above].astype(np.int64), totals[below].astype(np.int64)
+                moments = np.stack([trials > 0, hits, trials, hits**2, hits * trials, trials**2])
+                for name, sums in zip(MOMENTS, np.add.reduceat(moments, firsts, 1), strict=True):
+                    self._sums["documents"][name].add(group[firsts] << WORD_BITS | place, sums)
 
 
 @cache
@@ -140,70 +173,51 @@ def _known_steps() -> Integers:
 
 def _steps_of(nouns: Integers) -> Integers:
     known = _known_steps()
-    if len(new := np.unique(nouns[known.take(nouns, mode="clip") == _NOT_SOUGHT])):
+    new, _ = counted(nouns[known.take(nouns, mode="clip") == _NOT_SOUGHT])
+    if len(new):
         known[new] = np.nan_to_num(rating_steps(default_norms().rate(Words(new))), nan=_UNRATED)
     return known.take(nouns, mode="clip")
 
 
-def _firsts(sorted_keys: Integers) -> Integers:
-    return np.flatnonzero(np.diff(sorted_keys, prepend=-1))
+def _cells(words: Integers, document: Integers) -> Integers:
+    return words << _DOCUMENT_BITS | document
 
 
-def _by_key(sorted_keys: Integers, values: Integers) -> Sums:
-    """The sums of the keys that have any."""
-    firsts = _firsts(sorted_keys)
-    sums = np.add.reduceat(values, firsts, axis=1)
-    has_any = sums.any(axis=0)
-    return sorted_keys[firsts[has_any]], sums[:, has_any]
+def _products(cells_of_events: list[Integers]) -> ByCell:
+    """WORD_REPEATS, from the cell of each token of each of FEATURE_EVENTS."""
+    keys, count = counted(
+        np.concatenate([cells << _EVENT_BITS | code for code, cells in enumerate(cells_of_events)])
+    )
+    cells, event = keys >> _EVENT_BITS, keys.astype(np.uint8) & (1 << _EVENT_BITS) - 1
+    # Each two events of one cell. An event goes with itself only where it recurs.
+    first, second = [np.flatnonzero(count > 1)], [np.flatnonzero(count > 1)]
+    sharing, distance = np.flatnonzero(cells[1:] == cells[:-1]), 1
+    while len(sharing):
+        first.append(sharing)
+        second.append(sharing + distance)
+        sharing, distance = sharing[sharing + distance + 1 < len(cells)], distance + 1
+        sharing = sharing[cells[sharing + distance] == cells[sharing]]
+    one, other = np.concatenate(first), np.concatenate(second)
+    both = event[one] << _EVENT_BITS | event[other]
+    for (a, b), own in PRODUCTS.items():
+        at = np.flatnonzero(
+            both == FEATURE_EVENTS.index(a) << _EVENT_BITS | FEATURE_EVENTS.index(b)
+        )
+        where, times = cells[one[at]], count[one[at]] - bool(own)
+        yield f"{a}_x_{b}", where, times * count[other[at]]
+        if a == b and f"{a}_repeats" in WORD_REPEATS:
+            yield f"{a}_repeats", where, times
 
 
-def _added(parts: list[Sums]) -> Sums:
-    keys = np.concatenate([keys for keys, _ in parts])
-    order = keys.argsort()
-    return _by_key(keys[order], np.hstack([values for _, values in parts]).take(order, axis=1))
-
-
-def _products(cells_of_events: list[Integers]) -> Sums:
-    """Each word's WORD_REPEATS. A cell is one word in one document."""
-    keys = np.concatenate([c << _EVENT_BITS | code for code, c in enumerate(cells_of_events)])
-    keys.sort()
-    is_same = np.diff(keys >> _EVENT_BITS) == 0
-    keys = keys[np.append(is_same, False)[: len(keys)] | np.append(False, is_same)[: len(keys)]]
-    firsts = _firsts(keys >> _EVENT_BITS)
-    cell = np.repeat(np.arange(len(firsts)), np.diff(firsts, append=len(keys)))
-    shape = len(FEATURE_EVENTS), len(firsts)
-    table = np.bincount((keys & (1 << _EVENT_BITS) - 1) * len(firsts) + cell, None, np.prod(shape))
-    count = dict(zip(FEATURE_EVENTS, table.reshape(shape), strict=True))
-
-    owner = keys[firsts] >> _EVENT_BITS + _DOCUMENT_BITS
-    words = _firsts(owner)
-    sums = np.zeros((len(WORD_REPEATS + RATING_PRODUCTS), len(words)), np.int64)
-    for row, event in enumerate(("adjective", "noun")):
-        sums[row] = np.add.reduceat(np.maximum(count[event] - 1, 0), words)
-    for row, ((a, b), own) in enumerate(PRODUCTS.items(), 2):
-        sums[row] = np.add.reduceat((count[a] - bool(own)) * count[b], words)
-    return owner[words], sums
-
-
-def _rating_products(cells: Integers, steps: Integers) -> Sums:
-    cells, (n, total, squares) = _added([(cells, np.stack([np.ones_like(steps), steps, steps**2]))])
-    products = np.stack([n * (n - 1), total * (n - 1), total**2 - squares])
-    owners, sums = _by_key(cells >> _DOCUMENT_BITS, products)
-    return owners, np.pad(sums, ((len(WORD_REPEATS), 0), (0, 0)))
-
-
-def _pair_repeats(pairs: Integers, document: Integers) -> Sums:
-    order = pairs.argsort(kind="stable")
-    pairs, document = pairs[order], document[order]
-    firsts = np.flatnonzero(np.diff(pairs, prepend=-1) | np.diff(document, prepend=-1))
-    count = np.diff(firsts, append=len(pairs))
-    return _by_key(pairs[firsts], np.stack([count - 1, count * (count - 1)]))
-
-
-def _moments(totals: Mapping[str, Integers], group: Integers) -> Sums:
-    parts = []
-    for place, (above, below, _) in enumerate(RATIOS.values()):
-        hits, trials = totals[above].astype(np.int64), totals[below].astype(np.int64)
-        moments = np.stack([trials > 0, hits, trials, hits**2, hits * trials, trials**2])
-        parts.append(_by_key(group << WORD_BITS | place, moments))
-    return _added(parts)
+def _rating_products(cells: Integers, steps: Integers) -> ByCell:
+    """RATING_PRODUCTS, from the cell of each pair's adjective and the steps of its noun."""
+    keys = np.sort((cells << _STEP_BITS | steps.view(np.uint8))[steps != _UNRATED])
+    cells, steps = keys >> _STEP_BITS, keys.astype(np.int8).astype(np.int64)
+    firsts = run_starts(cells)
+    n = np.diff(firsts, append=len(cells))
+    recurs = np.flatnonzero(n > 1)
+    total, squares = (np.add.reduceat(values, firsts)[recurs] for values in (steps, steps**2))
+    cells, n = cells[firsts[recurs]], n[recurs]
+    products = n * (n - 1), total * (n - 1), total**2 - squares
+    for name, values in zip(RATING_PRODUCTS, products, strict=True):
+        yield name, cells, values

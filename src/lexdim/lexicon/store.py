@@ -20,7 +20,7 @@ FORMAT_VERSION: Final = 2
 _ROW_GROUP = 50_000
 _IN_EVERY_VERSION = ("words", "pairs", "profiles")
 
-# A profile has a word's TALLIES over all groups, and then these.
+# A profile has a word's TALLIES over all groups, and a total and a mean for each side of a pair.
 PAIR_TOTALS: Final = ("adjective_pairs", "noun_pairs")
 MEANS: Final = ("expected_concreteness", "subj_profile")
 _PROFILE_SCHEMA = (

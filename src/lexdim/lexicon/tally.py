@@ -1,6 +1,7 @@
 """TOKENS to COUNTS. Every tally is defined here, once, for every format."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Final
 
 import numpy as np
@@ -12,19 +13,25 @@ from lexdim.base.arrays import Integers, distinct
 from lexdim.base.errors import LexdimError
 from lexdim.english.morphology import convert, guess, steps_of
 from lexdim.english.words import Words, listed_count, listed_forms
-from lexdim.lexicon.counts import EVENTS, SCHEMAS, TALLIES, WORD_REPEATS, Counts
+from lexdim.lexicon.adding import NumberedCounts, narrow_table
+from lexdim.lexicon.counts import EVENTS, KEYS, TALLIES
+from lexdim.lexicon.key_sums import WORD_BITS, WORD_MASK, KeySums, counted, side_by_side
 from lexdim.lexicon.rates import Supplies
-from lexdim.lexicon.repeats import RATIOS, WORD_BITS, WORD_MASK, RepeatTally
+from lexdim.lexicon.repeats import RATIOS, RepeatTally
 
 MOST_GROUPS: Final = 8000
 
-_EVENT_CODES = {event: code for code, event in enumerate(EVENTS)}
-_FEWEST_TO_SUM = 8_000_000
+
+def _pairs(tokens: Tokens) -> tuple[Integers, Integers]:
+    """Without a token that has an adjective's role, but is too long to count as one."""
+    adjectives, nouns = tokens.pairs()
+    is_adjective = tokens.word_class[adjectives] == WordClass.ADJECTIVE
+    return adjectives[is_adjective], nouns[is_adjective]
 
 
 def neighbouring_adjectives(tokens: Tokens) -> tuple[Integers, Integers]:
     """Positions of the first and the second of each two adjectives side by side before one noun."""
-    adjectives, nouns = tokens.pairs()
+    adjectives, nouns = _pairs(tokens)
     first, second = adjectives[:-1], adjectives[1:]
     has_comma = (second - first == 2) & tokens.form[first + 1].are(",")
     are_neighbours = (
@@ -45,52 +52,61 @@ def _lemma_events(tokens: Tokens) -> Iterator[tuple[str, Integers]]:
     modifiers = np.flatnonzero(tokens.role == Role.MODIFIER)
     modifiers = modifiers[tokens.word_class[tokens.head[modifiers]] == WordClass.ADJECTIVE]
     modifier, modified = tokens.form[modifiers], tokens.head[modifiers]
-    yield "modified", np.unique(modified[modifier.are_in("degree-modifiers")])
-    yield "periphrastic", np.unique(modified[modifier.are("more") | modifier.are("most")])
+    for event, is_so in (
+        ("modified", modifier.are_in("degree-modifiers")),
+        ("periphrastic", modifier.are("more") | modifier.are("most")),
+    ):
+        yield event, counted(modified[is_so])[0]
+
+
+@cache
+def _counted_ids() -> Integers:
+    """For each listed form, the id of the spelling that it is counted under."""
+    return np.arange(listed_count()) + steps_of("spelling")[:-1]
 
 
 class Tally:
     """Counts batches as integer keys, and names the words only at the end."""
 
-    def __init__(
-        self, supplies: Supplies, group: str | None, name_group: Callable[[str | None], str | None]
-    ) -> None:
+    def __init__(self, supplies: Supplies, name_group: Callable[[str], str | None]) -> None:
         self._supplies, self._name_group = supplies, name_group
-        self._groups = {group: 0}
+        self._groups: dict[str | None, int] = {}
         self._unlisted: dict[str | None, int] = {None: listed_count()}
-        self._keys: list[Integers] = []
-        self._weights: list[Integers] = []
-        self._summed = pl.DataFrame(schema={"key": pl.Int64, "count": pl.Int64})
-        self._repeats = RepeatTally()
+        self._sums = {event: KeySums() for event in EVENTS}
+        self._pairs = KeySums()
+        self._repeats = RepeatTally(supplies)
 
-    def add(self, tokens: Tokens, document: Integers | None = None) -> None:
-        """`document` numbers each token's document, if the format has any."""
-        group = None if tokens.group is None else self._group_codes(tokens.group)
+    def add(self, tokens: Tokens, document: Integers | None, file_group: str | None) -> None:
+        """`document` numbers each token's document, if the format has any.
 
-        def record(event: str, positions: Integers, word: Integers) -> None:
-            keys = (
-                word + len(EVENTS) if event == "pair" else word << WORD_BITS | _EVENT_CODES[event]
-            )
-            self._keys.append(keys if group is None else keys | group[positions] << 2 * WORD_BITS)
-            if tokens.weight is not None:
-                self._weights.append(tokens.weight[positions])
+        `file_group` is for the tokens that have no group of their own.
+        """
+        group = self._group_codes(tokens.group, file_group)
+
+        def record(event: str, positions: Integers, words: Integers) -> None:
+            sums, size = (self._pairs, 2) if event == "pair" else (self._sums[event], 1)
+            own = group if isinstance(group, int) else group[positions]
+            weights = None if tokens.weight is None else tokens.weight[positions]
+            sums.add(words | own << size * WORD_BITS if len(self._groups) > 1 else words, weights)
             if document is not None:
-                self._repeats.record(event, positions, word)
+                self._repeats.record(event, positions, words)
 
-        words = np.flatnonzero(tokens.word_class != WordClass.PUNCTUATION)
+        is_word = tokens.word_class != WordClass.PUNCTUATION
+        words = np.flatnonzero(is_word)
         form = tokens.form[words]
         # Rare names and numbers would double the vocabulary, and feed no measure.
-        is_nameless = form.is_unlisted() & (tokens.word_class[words] < WordClass.NOUN)
-        ids = self._ids(Words(form.ids * ~is_nameless, form.unlisted))
-        ids[is_nameless] = self._unlisted[None]
+        unlisted = form.unlisted_positions()
+        is_nameless = tokens.word_class[words[unlisted]] < WordClass.NOUN
+        ids = self._ids(form, unlisted[~is_nameless])
+        ids[unlisted[is_nameless]] = self._unlisted[None]
         record("occurrence", words, ids)
 
-        counted = np.flatnonzero(has_counted_lemma(tokens.word_class))
+        inflecting = np.flatnonzero(has_counted_lemma(tokens.word_class))
         lemma = np.empty(len(tokens), np.int64)
-        lemma[counted] = self._ids(tokens.lemma[counted])
+        lemma[inflecting] = self._ids(tokens.lemma[inflecting])
         for event, positions in _lemma_events(tokens):
             record(event, positions, lemma[positions])
-        adjectives, nouns = tokens.pairs()
+        adjectives, nouns = _pairs(tokens)
         record("pair", adjectives, lemma[adjectives] << WORD_BITS | lemma[nouns])
 
         adverbs = np.flatnonzero(tokens.word_class == WordClass.ADVERB)
@@ -98,88 +114,82 @@ class Tally:
         is_derived = source.ids != tokens.form.ids[adverbs]
         record("adverb", adverbs[is_derived], self._ids(source[is_derived]))
         if document is not None:
-            self._repeats.end_batch(document, group)
-        if sum(map(len, self._keys)) > max(_FEWEST_TO_SUM, 2 * len(self._summed)):
-            self._sum()
+            self._repeats.end_batch(is_word, document, group)
 
-    def _ids(self, words: Words) -> Integers:
-        """Ids that hold from batch to batch. Unlisted words are respelled once, at the end."""
-        ids = (words.ids + steps_of("spelling").take(words.ids, mode="clip")).astype(np.int64)
+    def _ids(self, words: Words, unlisted: Integers | None = None) -> Integers:
+        """Ids that hold from batch to batch. Unlisted words are respelled once, at the end.
+
+        `unlisted` has the positions of those that need an id, by default all.
+        """
+        ids = _counted_ids().take(words.ids, mode="clip")
         known, first = self._unlisted, listed_count()
-        unlisted = words.unlisted_positions()
+        unlisted = words.unlisted_positions() if unlisted is None else unlisted
         ids[unlisted] = [
             known.setdefault(word, first + len(known)) for word in words[unlisted].strings()
         ]
-        if first + len(known) + len(EVENTS) > WORD_MASK:
+        if first + len(known) > WORD_MASK:
             raise LexdimError(
                 "One file has over 33 million different words. Split it into several."
             )
         return ids
 
-    def _group_codes(self, values: pl.Series) -> Integers:
-        distinct_values, positions = distinct(values.fill_null(""))
-        names = map(self._name_group, distinct_values.to_list())
-        codes = [self._groups.setdefault(name, len(self._groups)) for name in names]
-        if len(self._groups) > MOST_GROUPS:
+    def _group_codes(self, values: pl.Series | None, file_group: str | None) -> Integers | int:
+        if values is None:
+            return self._group_code(file_group)
+        different, positions = distinct(values)
+        names = (self._name_group(value) if value else file_group for value in different.to_list())
+        return np.array(list(map(self._group_code, names)), np.int64)[positions]
+
+    def _group_code(self, name: str | None) -> int:
+        code = self._groups.setdefault(name, len(self._groups))
+        if code >= MOST_GROUPS:
             raise LexdimError(
                 f"There are over {MOST_GROUPS:,} groups. Group by a field with fewer values."
             )
-        return np.array(codes, np.int64)[positions]
+        return code
 
-    def _sum(self) -> None:
-        keys = np.concatenate([np.empty(0, np.int64), *self._keys])
-        if self._weights:
-            counts = np.concatenate(self._weights)
-        else:
-            keys, counts = np.unique(keys, return_counts=True)
-        new = pl.DataFrame({"key": keys, "count": counts}, self._summed.schema)
-        is_summed = self._summed.is_empty() and not self._weights
-        self._summed = new if is_summed else pl.concat([self._summed, new]).group_by("key").sum()
-        self._keys, self._weights = [], []
-
-    def counts(self) -> Counts:
-        """Two spellings of a word may have a row each, until these are added to other counts."""
-        self._sum()
-        key, count = self._summed["key"].to_numpy(), self._summed["count"].to_numpy()
-        key, count = key[count > 0], count[count > 0]
-        owner, last = key >> WORD_BITS, key & WORD_MASK
-        strings = pl.concat([listed_forms().words, _respelled(list(self._unlisted))], rechunk=False)
-        groups = pl.Series(list(self._groups), dtype=pl.String)
-
-        def named(owner: Integers, *last: Integers) -> list[pl.Series]:
-            words = [strings.gather(ids & WORD_MASK) for ids in (owner, *last)]
-            return [*words, groups.gather(owner >> WORD_BITS)]
-
-        is_event = last < len(EVENTS)
-        owners, row = np.unique(owner[is_event], return_inverse=True)
-        events = np.zeros((len(EVENTS), len(owners)), np.int64)
-        events[last[is_event], row] = count[is_event]
-        tallies = {name: np.zeros(len(owners), np.int64) for name in TALLIES}
-        for event, names in zip(events, EVENTS.values(), strict=True):
+    def _tallies(self) -> tuple[Integers, dict[str, Integers]]:
+        keys, events = side_by_side(self._sums)
+        tallies = {name: np.zeros(len(keys), np.int64) for name in TALLIES}
+        for event, names in EVENTS.items():
             for name in names:
                 if (name if "_" in name else "words") in self._supplies:
-                    tallies[name] += event
-        is_pair = ~is_event & ("pairs" in self._supplies)
-        columns: dict[str, list[pl.Series | Integers]] = {
-            "words": [*named(owners), *tallies.values()],
-            "pairs": [*named(owner[is_pair], last[is_pair] - len(EVENTS)), count[is_pair]],
-        }
-        for name, (keys, sums) in self._repeats.sums().items():
-            if name == "word_repeats":
-                sums[: len(WORD_REPEATS)] *= "words" in self._supplies
-                sums[len(WORD_REPEATS) :] *= "pairs" in self._supplies
-                columns[name] = [*named(keys), *sums]
-            elif name == "pair_repeats":
-                columns[name] = [
-                    *named(keys >> WORD_BITS, keys),
-                    *sums * ("pairs" in self._supplies),
-                ]
-            else:
-                ratio = keys & WORD_MASK
-                sums *= np.array([need in self._supplies for *_, need in RATIOS.values()])[ratio]
-                ratios = pl.Series(list(RATIOS)).gather(ratio)
-                columns[name] = [ratios, groups.gather(keys >> WORD_BITS), *sums]
-        return Counts.of(**{name: _table(name, values) for name, values in columns.items()})
+                    tallies[name] += events[event]
+        has_any = np.any(list(tallies.values()), axis=0)
+        if has_any.all():
+            return keys, tallies
+        return keys[has_any], {name: values[has_any] for name, values in tallies.items()}
+
+    def counts(self) -> NumberedCounts:
+        """Two spellings of a word may have a row each, until these are summed."""
+        pairs = self._pairs if "pairs" in self._supplies else KeySums()
+        summed = {"words": self._tallies(), "pairs": side_by_side({"count": pairs})}
+        summed |= {name: side_by_side(sums) for name, sums in self._repeats.sums().items()}
+
+        names = [listed_forms().words, _respelled(list(self._unlisted)), pl.Series(list(RATIOS))]
+        vocabulary = pl.concat(names, rechunk=False)
+        keys = {name: _unpacked(packed, KEYS[name]) for name, (packed, _) in summed.items()}
+        keys["documents"]["ratio"] += len(vocabulary) - len(RATIOS)
+        words = [ids for table in keys.values() for key, ids in table.items() if key != "group"]
+        is_used = np.zeros(len(vocabulary), bool)
+        for ids in words:
+            is_used[ids] = True
+        number = is_used.cumsum() - 1
+        for ids in words:
+            ids[:] = number.take(ids)
+        return NumberedCounts(
+            vocabulary.gather(np.flatnonzero(is_used)),
+            pl.Series(list(self._groups), dtype=pl.String),
+            {name: narrow_table(keys[name] | values) for name, (_, values) in summed.items()},
+        )
+
+
+def _unpacked(keys: Integers, names: tuple[str, ...]) -> dict[str, Integers]:
+    """`names` end with the group, which a key holds above its words."""
+    *words, group = names
+    shifts = reversed(range(0, len(words) * WORD_BITS, WORD_BITS))
+    columns = {name: keys >> shift & WORD_MASK for name, shift in zip(words, shifts, strict=True)}
+    return columns | {group: keys >> len(words) * WORD_BITS}
 
 
 def _respelled(unlisted: list[str | None]) -> pl.Series:
@@ -192,10 +202,3 @@ def _respelled(unlisted: list[str | None]) -> pl.Series:
     owners = np.unique(np.repeat(np.arange(len(words)), parts.list.len().to_numpy())[is_changed])
     respelled = [guess(word, "spelling") for word in words.gather(owners)]
     return words.scatter(owners, respelled) if respelled else words
-
-
-def _table(name: str, columns: list[pl.Series | Integers]) -> pl.DataFrame:
-    """Without the rows that count nothing."""
-    has_any = np.any([values for values in columns if isinstance(values, np.ndarray)], axis=0)
-    table = pl.DataFrame(dict(zip(SCHEMAS[name], columns, strict=True)), SCHEMAS[name])
-    return table if has_any.all() else table.filter(has_any)

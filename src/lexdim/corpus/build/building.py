@@ -19,13 +19,14 @@ from lexdim.corpus.formats.ngrams import NgramFormat
 from lexdim.corpus.formats.tabular import Tabular
 from lexdim.corpus.settings import Settings
 from lexdim.io.files import Source
-from lexdim.lexicon.counts import Counts, RunningSum
+from lexdim.lexicon.adding import NumberedCounts, RunningSum
+from lexdim.lexicon.counts import Counts
 from lexdim.lexicon.manifest import Manifest, SourceRecord
 from lexdim.lexicon.rates import EVERYTHING
 from lexdim.lexicon.store import Stored
 
 
-def plan_inputs(
+def _plan_inputs(
     sources: list[Source], pair_sources: list[Source], settings: Settings
 ) -> tuple[list[PlannedFile], list[str]]:
     """The files to count, and the names of those that are left out."""
@@ -51,14 +52,14 @@ def count_corpus(
     progress: bool,
 ) -> Stored:
     workers = worker_count(workers)
-    inputs, left_out = plan_inputs(sources, pair_sources, settings)
+    inputs, left_out = _plan_inputs(sources, pair_sources, settings)
     _name_idle_options(inputs, settings)
     annotator = None
     if any(entry.reader.annotates for entry in inputs):
         annotator = pipelines.describe(settings.spacy) if settings.spacy else NAME
     total, log = RunningSum(), ReadingLog(settings.skip_bad)
 
-    def take(counts: Counts, found: ReadingLog) -> None:
+    def take(counts: NumberedCounts, found: ReadingLog) -> None:
         total.add(counts)
         log.add(found)
 
@@ -75,13 +76,14 @@ def count_corpus(
                     advance(shard.size)
                 else:
                     remaining.append(shard)
-            for shard, counts, found in run_shards(remaining, workers, client, advance):
-                if checkpoints and len(shards) > 1:
+            finished = run_shards(remaining, workers, client, advance)
+            for done, (shard, counts, found) in enumerate(finished, 1):
+                if checkpoints and done < len(remaining):  # the last goes straight to the lexicon
                     checkpoints.save(shard, counts, found)
                 take(counts, found)
 
-    counts = total.total()
-    _check(counts, inputs, settings, log)
+    summed = total.total()
+    _check(summed, inputs, settings, log)
     chosen = {name: value for name, value in asdict(settings).items() if value}
     manifest = Manifest(
         sources=[_record(entry, log) for entry in inputs],
@@ -89,7 +91,7 @@ def count_corpus(
         settings=chosen | ({"pairs_from": True} if pair_sources else {}),
         left_out=left_out,
     )
-    return Stored.of(counts, manifest)
+    return Stored.of(summed, manifest)
 
 
 def _name_idle_options(inputs: list[PlannedFile], settings: Settings) -> None:

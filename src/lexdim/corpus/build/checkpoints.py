@@ -13,10 +13,10 @@ from lexdim.corpus.blocks import ReadingLog
 from lexdim.corpus.build.shards import Shard
 from lexdim.io.atomic import new_file
 from lexdim.io.files import Source
-from lexdim.lexicon.counts import SCHEMAS, Counts
+from lexdim.lexicon.adding import FRAMES, NumberedCounts
 from lexdim.lexicon.store import checksum
 
-_OUR_FILES = re.compile(rf"[0-9a-f]{{32}}\.({'|'.join(SCHEMAS)}|json)|\.lexdim-.*")
+_OUR_FILES = re.compile(rf"[0-9a-f]{{32}}\.({'|'.join(FRAMES)}|json)|\.lexdim-.*")
 
 
 class Checkpoints:
@@ -30,12 +30,12 @@ class Checkpoints:
         path = source.local_path
         return path is not None and path.parent in (self._output, self.folder)
 
-    def load(self, shard: Shard) -> tuple[Counts, ReadingLog] | None:
+    def load(self, shard: Shard) -> tuple[NumberedCounts, ReadingLog] | None:
         """None also for a shard whose files are damaged, so that it is counted again."""
         stem = self.folder / shard.key()
         try:
             record = json.loads(stem.with_suffix(".json").read_text(encoding="utf-8"))
-            tables = [stem.with_suffix(f".{name}").read_bytes() for name in SCHEMAS]
+            tables = [stem.with_suffix(f".{name}").read_bytes() for name in FRAMES]
             if record["checksum"] != _checksum(tables, record["log"]):
                 return None
         except (OSError, ValueError, KeyError):
@@ -45,13 +45,13 @@ class Checkpoints:
             p.source: digest for p, digest in zip(shard.pieces, digests, strict=True) if digest
         }
         log = ReadingLog(True, Counter(lines), set(damaged), known)
-        return Counts(*map(pl.read_ipc, tables)), log
+        return NumberedCounts.of_frames(list(map(pl.read_ipc, tables))), log
 
-    def save(self, shard: Shard, counts: Counts, log: ReadingLog) -> None:
+    def save(self, shard: Shard, counts: NumberedCounts, log: ReadingLog) -> None:
         self.folder.mkdir(exist_ok=True)
         stem = self.folder / shard.key()
-        tables = [t.write_ipc(None, compression="lz4").getvalue() for t in counts.tables.values()]
-        for name, data in zip(SCHEMAS, tables, strict=True):
+        tables = [frame.write_ipc(None).getvalue() for frame in counts.frames()]
+        for name, data in zip(FRAMES, tables, strict=True):
             stem.with_suffix(f".{name}").write_bytes(data)
         facts = [log.lines, sorted(log.damaged), [log.digests.get(p.source) for p in shard.pieces]]
         with new_file(stem.with_suffix(".json")) as path:  # last, so it marks a whole shard

@@ -3,6 +3,7 @@
 import warnings
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from itertools import combinations
 
 from lexdim.base.errors import LexdimError, LexdimWarning, listing
 from lexdim.corpus.build.choosing import choose_files
@@ -29,15 +30,13 @@ def plan(sources: list[Source], settings: Settings) -> list[PlannedFile]:
         if isinstance(entry.reader, NgramFormat):
             sets[entry.reader].append(entry)
     planned = [entry for entry in inputs if entry.reader not in sets]
-    _refuse_overlap(sets)
 
     useful = {reader: files for reader, files in sets.items() if reader.supplies({reader.size})}
+    _refuse_overlap(useful)
     for reader, files in useful.items():
         _refuse_two_editions(reader, files)
-        supplies, incomplete = (
-            reader.supplies({other.size for other in useful}),
-            _lacks_shards(reader, files),
-        )
+        supplies = reader.supplies({other.size for other in useful})
+        incomplete = _lacks_shards(reader, files)
         planned += [replace(entry, supplies=supplies, incomplete=incomplete) for entry in files]
     for reader in sets.keys() - useful.keys():
         message = (
@@ -51,12 +50,8 @@ def plan(sources: list[Source], settings: Settings) -> list[PlannedFile]:
 
 
 def _refuse_overlap(sets: dict[NgramFormat, list[PlannedFile]]) -> None:
-    first_of_size: dict[int, NgramFormat] = {}
-    for reader in sets:
-        if not reader.supplies({reader.size}):
-            continue
-        other = next((r for r in first_of_size.values() if r.family != reader.family), None)
-        if (other := other or first_of_size.setdefault(reader.size, reader)) != reader:
+    for other, reader in combinations(sets, 2):
+        if other.family != reader.family or other.size == reader.size:
             raise LexdimError(
                 f"{sets[other][0].source.name} ({other.name}) and {sets[reader][0].source.name} "
                 f"({reader.name}) count the same books. Build from one of them."

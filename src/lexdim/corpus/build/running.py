@@ -15,9 +15,9 @@ from lexdim.base.errors import LexdimError, import_extra
 from lexdim.base.workers import processes
 from lexdim.corpus.blocks import ReadingLog
 from lexdim.corpus.build.shards import Shard, count_shard
-from lexdim.lexicon.counts import Counts
+from lexdim.lexicon.adding import NumberedCounts
 
-Finished = tuple[Shard, Counts, ReadingLog]
+Finished = tuple[Shard, NumberedCounts, ReadingLog]
 Advance = Callable[[int], None]  # hears of bytes done
 
 
@@ -91,7 +91,7 @@ def _map(
 ) -> Iterator[Finished]:
     """At most `most` shards are under way at once, so that results cannot pile up."""
     waiting = enumerate(shards)
-    running: dict[Future[tuple[Counts, ReadingLog]], int] = {}
+    running: dict[Future[tuple[NumberedCounts, ReadingLog]], int] = {}
     try:
         while True:
             for number, shard in islice(waiting, most - len(running)):

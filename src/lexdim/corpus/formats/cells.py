@@ -23,8 +23,12 @@ class Lines:
         self.data += b"" if self.data.endswith(b"\n") else b"\n"
         self.symbols = np.frombuffer(self.data, np.uint8)
         self.octets = octets_of(self.symbols)
+        is_edge = np.empty(len(self.symbols) + 1, bool)
+        is_edge[0] = True
+        np.less_equal(self.symbols, _NEWLINE, out=is_edge[1:])
         # Each cell lies between two of these.
-        self._edges = np.append(-1, np.flatnonzero(self.symbols <= _NEWLINE))
+        self._edges = np.flatnonzero(is_edge)
+        self._edges -= 1
         closing = np.flatnonzero(self.symbols.take(self._edges) == _NEWLINE)
         self._first_edge, self.cell_counts = closing[:-1], np.diff(closing)
 

@@ -4,7 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
@@ -101,8 +101,11 @@ class BlockFormat(Format):
 class DocumentNumbers:
     """Numbers a reader's documents from block to block. A part of a cut one is negative."""
 
+    _readings = count(1)
+
     def __init__(self) -> None:
-        self._last, self._part = 1, 0
+        # One tally may follow several readings, so each has numbers of its own.
+        self._last, self._part = next(self._readings) << 32, 0
 
     def of(self, opens: Opening, marks_so_far: Integers) -> Integers:
         """The document at each place in a block, from how many the block has begun by there."""

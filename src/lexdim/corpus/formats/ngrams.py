@@ -115,9 +115,6 @@ def fragments(ngrams: pl.DataFrame, **fields: pl.Expr) -> pl.DataFrame:
 
 
 def modifier_sides(size: int, sizes: set[int]) -> set[str]:
-    """A modifier shows in fragments of two words, and its trials in those of one.
-
-    Both are needed.
-    """
+    """A modifier's hits show in fragments of two words and its trials in those of one."""
     side = {1: "trials", 2: "hits"}.get(size)
     return {f"modifiability_{side}", f"periphrasis_{side}"} if side and {1, 2} <= sizes else set()

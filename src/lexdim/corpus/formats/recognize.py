@@ -26,6 +26,7 @@ FORMATS: Final = (
 _SAMPLE_BYTES = 1 << 16
 _SAMPLE_LINES = 500
 _CONLLU_WORD = re.compile(r"\d+([-.]\d+)?(\t[^\t]*){7,}")
+_TAG_AT_END = re.compile(r"[^\s/_][/_][^\s/_]+$")
 
 
 class UnclearFile(LexdimError):
@@ -126,10 +127,10 @@ def _guess(source: Source, settings: Settings, text: str, lines: list[str]) -> F
         return Tabular(settings, "jsonl")
     if source.ending in KINDS or is_table:
         return Tabular(settings, "csv")
-    return Prose.fitted(settings, text) if is_prose(source, text, lines) else None
+    return Prose.fitted(settings, text) if _is_prose(source, text, lines) else None
 
 
-def is_prose(source: Source, text: str, lines: list[str]) -> bool:
+def _is_prose(source: Source, text: str, lines: list[str]) -> bool:
     if source.ending in (".xml", ".vrt", ".vert", ".pos", ".conll") or is_binary(text):
         return False
     if re.match(r"\s*(<\?xml|<!doctype|<html|\{\\rtf|\[?\s*\{\s*\")", text, re.IGNORECASE):
@@ -138,6 +139,6 @@ def is_prose(source: Source, text: str, lines: list[str]) -> bool:
     rows = [line.strip().split("\t") for line in lines]
     is_table = [len(row) > 1 and max(len(cell.split()) for cell in row) < 4 for row in rows]
     items = text[:8000].split()
-    tagged = sum(bool(re.search(r"[^\s/_][/_][^\s/_]+$", item)) for item in items)
-    numbers = sum(bool(re.fullmatch(r"[\d,.]+", item)) for item in items)
+    tagged = sum(bool(_TAG_AT_END.search(item)) for item in items if "/" in item or "_" in item)
+    numbers = sum(not item.strip("0123456789,.") for item in items)
     return 2 * sum(is_table) <= len(rows) and max(tagged, numbers) <= max(0.6 * len(items), 3)

@@ -139,12 +139,8 @@ def _tokens(block: Block, ngrams: pl.DataFrame, *, conjuncts_only: bool = False)
         label=fields.get(-2),
         head=fields.get(-1).cast(pl.Int64, strict=False),
     )
-    if len(
-        bad := rows["number"]
-        .filter(~(rows["head"] <= rows["length"]).fill_null(False))
-        .unique()
-        .sort()
-    ):
+    is_inside = (rows["head"] <= rows["length"]).fill_null(False)
+    if len(bad := rows["number"].filter(~is_inside).unique().sort()):
         if not conjuncts_only:  # those lines have been reported once already
             block.reject(bad, "a head lies outside its fragment")
         rows = rows.filter(~pl.col("number").is_in(bad.implode()))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import filterfalse
 
 import numpy as np
 import polars as pl
@@ -31,8 +32,10 @@ class Tagged(BlockFormat):
     @classmethod
     def fitted(cls, settings: Settings, sample: list[str]) -> "Tagged | None":
         items = [item for line in sample if not line.startswith("*x*") for item in line.split()]
-        words = [item for item in items if not re.match(_PENN_LAYOUT, item)]
+        words = list(filterfalse(re.compile(_PENN_LAYOUT).match, items))
         for separator in "/_":
+            if 2 * "".join(words).count(separator) < len(words):  # the quick answer for prose
+                continue
             tagset, known = best_tagset(
                 word.rpartition(separator)[2] if separator in word[1:] else "untagged"
                 for word in words

@@ -210,9 +210,8 @@ def _inferred(columns: list[tuple[str, ...]]) -> dict[str, int]:
         return 3 * sum(a != b for a, b in pairwise(cells)) < len(cells) - 2
 
     def is_id(column: tuple[str, ...]) -> bool:
-        return is_steady(column) or sum(bool(re.search(r"\d", c)) for c in column) > 0.9 * len(
-            column
-        )
+        with_digits = sum(bool(re.search(r"\d", cell)) for cell in column)
+        return is_steady(column) or with_digits > 0.9 * len(column)
 
     word = next((i for i, column in enumerate(columns[:-1]) if not is_id(column)), 0)
     fits = {i: best_tagset(column) for i, column in enumerate(columns) if i > word}
