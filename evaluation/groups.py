@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 import lexdim
-from evaluation.comparison import MAGAZINE, SCIENCE, documents_of
+from evaluation.comparison import documents_of
 from evaluation.figures import SHIPPED, Figure, accuracy
 from lexdim.analysis.clustered import Clusters
 from lexdim.analysis.summary import Runs
@@ -15,16 +15,18 @@ from training.folders import SEED
 
 SPLITS = 400  # of each corpus
 SIZES = ((5, 5), (10, 30), (30, 30), (100, 100))  # the texts in the two groups
-# The texts that are scored. The method was chosen on other files of the corpus.
+# The texts that are scored. The method was chosen on other files of the corpus, with other seeds.
 CORPORA = {
-    SCIENCE: 200,
-    MAGAZINE: 600,
-    "speeches-us-state-of-the-union": 100,
-    "reviews-clothing": 3000,
+    "encyclopedic-wikipedia-2": 150,
+    "news-wikinews": 250,
+    "news-onestop-guardian": 150,
+    "talk-topical-chat": 400,
+    "forums-reddit-goemotions": 3000,
 }
 _OF_TEXTS = ("concreteness", "opinion", "subjective_density", "nonliteral_density", "subjectivity")
 MEASURES = {
     "scores": _OF_TEXTS,
+    "counts": ("words", "sentences", "adjectives", "names", "numbers"),
     "sentences": _OF_TEXTS,
     "pairs": ("concreteness", "nonliteral", "subjectivity", "delta"),
     "tokens": ("concreteness", "nonliteral", "opinion", "sense_concreteness"),
@@ -71,13 +73,15 @@ class Population:
 def populations(name: str, texts: int) -> dict[str, Population]:
     analysis = lexdim.analyze(documents_of(name, texts), lines=True)
     return {
-        unit: Population.of(getattr(analysis, unit), measures, texts)
+        unit: Population.of(
+            getattr(analysis, "scores" if unit == "counts" else unit), measures, texts
+        )
         for unit, measures in MEASURES.items()
     }
 
 
 def outcomes(population: Population, texts: int) -> pl.DataFrame:
-    rng, found = np.random.default_rng(SEED), []
+    rng, found = np.random.default_rng(SEED + 2), []
     for split in range(SPLITS):
         first, second = SIZES[split % len(SIZES)]
         drawn = rng.integers(texts, size=first + second)
@@ -87,10 +91,18 @@ def outcomes(population: Population, texts: int) -> pl.DataFrame:
 
 def random_splits() -> Iterator[Figure]:
     for name, texts in CORPORA.items():
+        single: list[pl.DataFrame] = []
         for unit, population in populations(name, texts).items():
-            for (kind,), rows in outcomes(population, texts).group_by("kind", maintain_order=True):
-                task = f"--by, {unit} of {name}: intervals of {kind} that hold"
-                yield accuracy(task, SHIPPED, rows["holds"], rows["split"])
+            found = outcomes(population, texts)
+            for (kind,), rows in found.group_by("kind", maintain_order=True):
+                yield _figure(f"--by, {unit} of {name}: intervals of {kind} that hold", rows)
+            single += found.partition_by("kind", "measure")
+        worst = min(single, key=lambda rows: rows["holds"].mean())
+        yield _figure(f"--by, {name}: the worst column's intervals that hold", worst)
+
+
+def _figure(task: str, rows: pl.DataFrame) -> Figure:
+    return accuracy(task, SHIPPED, rows["holds"], rows["split"])
 
 
 TASKS = (random_splits,)

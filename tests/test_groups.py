@@ -78,13 +78,22 @@ def test_the_interval_is_that_of_the_matrix_formulas(sizes):
         columns.append(residual_maker[:, own] @ (vectors / np.sqrt(values)) @ vectors.sum(0) / n)
     g = np.column_stack(columns)
     values = np.linalg.eigvalsh(g.T @ (text[:, None] == text) @ g)
-    half = stats.t.ppf(0.975, values.sum() ** 2 / (values**2).sum()) * np.linalg.norm(g.T @ x)
+    freedom, error = values.sum() ** 2 / (values**2).sum(), np.linalg.norm(g.T @ x)
+    half = stats.t.ppf(0.975, freedom) * error
     found = Clusters.of(1, np.zeros(n, int), text).estimates(np.ones(n), x, np.zeros(n))
-    shift = (
-        ((g.T @ x) ** 3).sum() / ((g.T @ x) ** 2).sum() * (2 * stats.norm.ppf(0.975) ** 2 + 1) / 6
-    )
+    seen = ((g.T @ x / error) ** 3).sum() * np.sqrt(freedom + 1)
+    assumed = np.clip(seen + 6 * seen**3, -10, 10)
+    shift = error * assumed / np.sqrt(freedom + 1) * (2 * stats.norm.ppf(0.975) ** 2 + 1) / 6
     assert found["mean_high"][0] == pytest.approx(x.mean() + half + max(shift, 0))
     assert found["mean_low"][0] == pytest.approx(x.mean() - half + min(shift, 0))
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_few_texts_get_an_interval_that_allows_for_a_long_tail(sign):
+    groups, size, truth = 2000, 20, sign * np.exp(0.5)
+    x = sign * np.random.default_rng(0).lognormal(size=groups * size)
+    found = lexdim.summarize(pl.DataFrame({"g": np.arange(groups).repeat(size), "x": x}), "g")
+    assert 0.93 < ((found["x_low"] <= truth) & (found["x_high"] >= truth)).mean() < 0.99
 
 
 @given(

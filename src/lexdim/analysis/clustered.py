@@ -2,7 +2,8 @@
 
 Variances are Bell and McCaffrey's bias-reduced ones (CR2), with Satterthwaite's degrees of freedom.
 With one row for each text, these give Student's, Welch's and the paired t interval. A mean's
-interval is then lengthened on its skewed side, by the first term of the Cornish-Fisher expansion.
+interval is then lengthened on its skewed side, by the first term of the Cornish-Fisher expansion,
+with more skewness than the texts show.
 """
 
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ from lexdim.base.arrays import Floats, Integers
 from lexdim.base.intervals import Z
 
 _ROUNDING = 1e-12  # of a mean; a smaller spread is none
+# Chosen for the intervals to hold in six corpora, of which `evaluation/groups.py` uses none.
+_UNSEEN_SKEW, _MOST_ASSUMED_SKEW = 6, 10
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,9 @@ class Clusters:
         variance = self.total(residual**2)
         freedom = np.where(texts > 1, self._freedom(share).clip(1, texts - 1), np.nan)
 
+        skewness = self.total(residual**3) / variance**1.5
+        shift = _shift(np.nan_to_num(skewness, posinf=0, neginf=0), freedom + 1) * np.sqrt(variance)
+
         difference = mean - mean[:1]
         difference[:1] = np.nan
         joint = (variance + variance[:1] - 2 * self._with_first(residual)).clip(0)
@@ -69,7 +75,7 @@ class Clusters:
         spread[(spread <= _ROUNDING * np.abs(mean)) | (rows < 2)] = np.nan
         return {
             "n": n,
-            **_with_interval("mean", mean, variance, freedom, self.total(residual**3) / variance),
+            **_with_interval("mean", mean, variance, freedom, shift),
             **_with_interval("difference", difference, joint, joint_freedom),
             **_effect(difference / spread, joint / spread**2, joint_freedom, rows),
         }
@@ -88,14 +94,23 @@ class Clusters:
         return expected**2 / scatter
 
 
+def _shift(skewness_of_mean: Floats, texts: Floats) -> Floats:
+    """How far the skewed end moves, in standard errors.
+
+    A sample tends to lack a long tail's rare extremes, so one that is clearly skewed is taken to
+    come from texts that are far more so. A slight skew, which may be chance, stays about as it is.
+    """
+    seen = np.abs(skewness_of_mean) * np.sqrt(texts)
+    assumed = np.maximum(seen, np.minimum(seen + _UNSEEN_SKEW * seen**3, _MOST_ASSUMED_SKEW))
+    return np.sign(skewness_of_mean) * assumed / np.sqrt(texts) * (2 * Z**2 + 1) / 6
+
+
 def _with_interval(
-    name: str, value: Floats, variance: Floats, freedom: Floats, skew: Floats | float = 0
+    name: str, value: Floats, variance: Floats, freedom: Floats, shift: Floats | float = 0
 ) -> dict[str, Floats]:
-    """`skew` is the estimate's third moment over its variance."""
     from scipy.special import stdtrit
 
     half = stdtrit(freedom, 0.975) * np.sqrt(variance)
-    shift = np.nan_to_num(skew) * (2 * Z**2 + 1) / 6
     low, high = value - half + np.minimum(shift, 0), value + half + np.maximum(shift, 0)
     return {name: value, f"{name}_low": low, f"{name}_high": high}
 

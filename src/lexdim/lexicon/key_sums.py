@@ -78,7 +78,7 @@ def side_by_side(columns: Mapping[str, KeySums]) -> tuple[Integers, dict[str, In
     """Every key of any column, and each column's sums at those keys."""
     totals = {name: column.total() for name, column in columns.items()}
     rows, _ = counted(np.concatenate([keys for keys, _ in totals.values()]))
-    table = {name: np.zeros(len(rows), np.int64) for name in totals}
+    table: dict[str, Integers] = {name: np.zeros(len(rows), np.int64) for name in totals}
     for name, (keys, sums) in totals.items():
         table[name][slice(None) if len(keys) == len(rows) else rows.searchsorted(keys)] = sums
     return rows, table

@@ -150,7 +150,7 @@ class Tally:
 
     def _tallies(self) -> tuple[Integers, dict[str, Integers]]:
         keys, events = side_by_side(self._sums)
-        tallies = {name: np.zeros(len(keys), np.int64) for name in TALLIES}
+        tallies: dict[str, Integers] = {name: np.zeros(len(keys), np.int64) for name in TALLIES}
         for event, names in EVENTS.items():
             for name in names:
                 if (name if "_" in name else "words") in self._supplies:
