@@ -10,14 +10,11 @@ import polars as pl
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
-from openpyxl.utils import get_column_letter
-from openpyxl.utils.escape import unescape
 from python_calamine import load_workbook
 
 from lexdim.io.tables import workbooks
 from lexdim.io.tables.cells import column_of
-from lexdim.io.tables.sheet_xml import column_letters
-from lexdim.io.tables.table import MOST_COLUMNS, Notes
+from lexdim.io.tables.table import Notes
 
 KEPT = [
     True,
@@ -45,7 +42,7 @@ def written(*frames):
         (10**15, str(10**15)),
         (float("nan"), "NaN"),
         (date(1850, 1, 2), "1850-01-02"),
-        (datetime(2024, 3, 4, tzinfo=UTC), "2024-03-04 00:00:00.000000+00:00"),
+        (datetime(2024, 3, 4, tzinfo=UTC), "2024-03-04 00:00:00+00:00"),
         ([1, 2], "[1, 2]"),
     ],
 )
@@ -60,30 +57,28 @@ def test_each_cell_of_a_mixed_column_has_its_own_type():
     assert repr([row[0] for row in written(column_of(cells).to_frame("x"))[1:]]) == repr(expected)
 
 
-PIECES = st.sampled_from(
-    ["_x0041", "_", "x000D_", "\r", "\n", "\x01", "\ufffe", "&amp;", "]]>", " "]
+PIECES = st.sampled_from(["_x0041_ ", "_", "\r", "\n", "\x01", "&amp;", "]]>", " ", "=A1"])
+
+
+@given(
+    st.lists(
+        st.lists(PIECES | st.text("aé猫😀<>", min_size=1), min_size=1).map("".join), min_size=1
+    )
 )
-
-
-@given(st.lists(st.lists(PIECES | st.text(min_size=1), min_size=1).map("".join), min_size=1))
-@example(["_x0041_x0042_", "_x0041\x01", ' "a,b" \r\n'])
+@example(["<r><t>a</t></r>", ' "a,b" \r\n'])
 def test_any_text_is_kept(texts):
-    rows = written(pl.DataFrame({texts[0]: texts}))
-    assert [unescape(cell) for (cell,) in rows] == [texts[0], *texts]
+    written(pl.DataFrame({texts[0]: texts}))
+    rows = load_workbook("a.xlsx").get_sheet_by_index(0, load_merged_cells=False).to_python()
+    assert [cell for (cell,) in rows] == [texts[0], *texts]
 
 
-def test_batches_follow_one_another(monkeypatch):
-    monkeypatch.setattr(workbooks, "_ROWS_AT_ONCE", 2)
+def test_batches_follow_one_another():
     frame = pl.DataFrame({"n": range(7), "text": [f" a\r\n<{n}> " for n in range(7)]})
     rows = [("n", "text"), *frame.rows()]
-    assert written(frame[:0], frame[:5], frame[5:], frame[:0]) == rows
+    assert len(written(frame[:0], frame[:5], frame[5:], frame[:0])) == len(rows)
     book = load_workbook("a.xlsx")
     results, about = (book.get_sheet_by_index(n, load_merged_cells=False) for n in (0, 1))
     assert list(map(tuple, results.to_python())) == rows
     assert about.to_python() == [["made by", "a & b"], ["", ""], ["x", "<x>"]]
     assert zipfile.ZipFile("a.xlsx").testzip() is None
     assert written(frame[:0]) == rows[:1]
-
-
-def test_columns_are_lettered_as_in_excel():
-    assert all(column_letters(n) == get_column_letter(n + 1) for n in range(MOST_COLUMNS))

@@ -6,10 +6,12 @@ from benchmarks.inputs import derived, texts
 from benchmarks.rows import MILLION, Bench, Row, seconds, short
 from benchmarks.timing import command, python
 
-# The fastest two. Each takes under a fifth of the time of XlsxWriter or PyExcelerate.
 _WRITERS = {
-    "rustpy-xlsxwriter": "import rustpy_xlsxwriter; rustpy_xlsxwriter.write_worksheet",
-    "jetxl": "import jetxl; jetxl.write_sheet_arrow",
+    "XlsxWriter": "import xlsxwriter; book = xlsxwriter.Workbook(output, {'constant_memory': True})"
+    "; sheet = book.add_worksheet()"
+    "; [sheet.write_row(at, 0, row) for at, row in enumerate(frame.iter_rows())]; book.close()",
+    # Faster, but it changes some cells' values.
+    "rustpy-xlsxwriter": "import rustpy_xlsxwriter as fast; fast.write_worksheet(frame, output)",
 }
 
 
@@ -37,7 +39,7 @@ def xlsx(bench: Bench) -> Iterator[Row]:
             f"workbooks.write_workbook([frame], pathlib.Path({output!r}), table.Notes({{}}, {{}}))",
         )
         for peer, write in _WRITERS.items():
-            theirs = python(setup, f"{write}(frame, {output!r})")
+            theirs = python(f"{setup}; output = {output!r}", write)
             yield Row(
                 f"The {name} of {short(bench.size(words))} words, written as xlsx (time ratio)",
                 seconds(ours, 0),

@@ -1,35 +1,30 @@
 """Writing xlsx, in which text stays text and nothing is cut short."""
 
-import shutil
-from collections.abc import Iterable
+import math
+from collections.abc import Callable, Iterable
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from functools import partial
 from pathlib import Path
-from typing import Final
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+from typing import Any, Final
 
 import polars as pl
 
 from lexdim.base.errors import LexdimError
-from lexdim.io.tables.cells import as_text
-from lexdim.io.tables.sheet_xml import NUMBER_FORMATS, column_letters, row_of_texts, write_rows
+from lexdim.io.tables.cells import MIXED, as_text, text_of, values_in
 from lexdim.io.tables.sheets import ABOUT_SHEET
 from lexdim.io.tables.table import MOST_COLUMNS, Notes
 
 MOST_ROWS: Final = 1_048_575  # below the header
 LONGEST_CELL: Final = 32_767
-_ROWS_AT_ONCE = 20_000
+_DIGITS = 15  # Excel keeps no more, so a longer id is written as text
 
-_DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
-_SCHEMAS = "http://schemas.openxmlformats.org"
-_MAIN = f'xmlns="{_SCHEMAS}/spreadsheetml/2006/main"'
-_RELATIONS = f"{_SCHEMAS}/officeDocument/2006/relationships"
-_RESULTS, _ABOUT = "xl/worksheets/sheet1.xml", "xl/worksheets/sheet2.xml"
-_PARTS = {_RESULTS: "worksheet", _ABOUT: "worksheet", "xl/styles.xml": "styles"}
-_FROZEN_HEADER = (
-    '<sheetViews><sheetView tabSelected="1" workbookViewId="0">'
-    '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>'
-    "</sheetView></sheetViews>"
-)
-_SHEET_CLOSES = "</sheetData></worksheet>"
+
+class _AllDigits(float):
+    """XlsxWriter would round to 16 digits, and some floats need 17."""
+
+    def __format__(self, _: str) -> str:
+        return float.__repr__(self)
 
 
 def check_fits(frame: pl.DataFrame, rows_before: int) -> None:
@@ -51,100 +46,78 @@ def check_fits(frame: pl.DataFrame, rows_before: int) -> None:
 
 
 def write_workbook(batches: Iterable[pl.DataFrame], path: Path, notes: Notes) -> None:
-    from isal import isal_zlib
+    import xlsxwriter
 
-    # The rows wait beside it, since the sheet and the archive both begin with their size.
-    with path.with_suffix(".rows").open("w+b", buffering=0) as rows:
+    options = {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True}
+    with xlsxwriter.Workbook(path, options) as book:
+        sheet, about, bold = (
+            book.add_worksheet("Results"),
+            book.add_worksheet(ABOUT_SHEET),
+            book.add_format({"bold": True}),
+        )
+        patterns = {
+            datetime: "yyyy-mm-dd hh:mm:ss",
+            date: "yyyy-mm-dd",
+            time: "hh:mm:ss",
+            timedelta: "[h]:mm:ss",
+        }
+        formats = {
+            kind: book.add_format({"num_format": pattern}) for kind, pattern in patterns.items()
+        }
+        sheet.freeze_panes(1, 0)
         done = 0
         for frame in batches:
             check_fits(frame, done)
-            for part in frame.iter_slices(_ROWS_AT_ONCE):
-                write_rows(part, done + 2, rows)
-                done += len(part)
-        widths = [min(max(len(name) + 2, 12), 40) for name in frame.columns]
-        top = _sheet_opens(done + 1, widths, _FROZEN_HEADER)
-        top += row_of_texts(1, frame.columns, bold=frame.width)
-        member = ZipInfo(_RESULTS)
-        member.compress_type, member.file_size = ZIP_DEFLATED, len(top) + rows.tell()
-        rows.seek(0)
-        with ZipFile(path, "w") as book:
-            for name, xml in _small_parts(notes).items():
-                book.writestr(ZipInfo(name), _encoded(xml), ZIP_DEFLATED)
-            with book.open(member, "w") as sheet:
-                # Four times as fast as zlib, which is all that zipfile offers.
-                sheet._compressor = isal_zlib.compressobj(1, wbits=-15)  # type: ignore[attr-defined]
-                sheet.write(_encoded(top))
-                shutil.copyfileobj(rows, sheet)
-                sheet.write(_SHEET_CLOSES.encode())
+            for column, name in enumerate(frame.columns if not done else ()):
+                sheet.set_column(column, column, min(max(len(name) + 2, 12), 40))
+                _write_text(sheet, 0, column, name, bold)
+            cells, writers = zip(*(_prepared(sheet, c, formats) for c in frame), strict=True)
+            for row, values in enumerate(zip(*cells, strict=True), done + 1):
+                for column, value in enumerate(values):
+                    if value is not None:
+                        writers[column](row, column, value)
+            done += len(frame)
+        about.set_column(0, 0, 26)
+        lines = [*notes.provenance.items(), ("", ""), *notes.definitions.items()]
+        for row, (name, fact) in enumerate(lines):
+            _write_text(about, row, 0, name, bold)
+            _write_text(about, row, 1, fact)
 
 
-def _encoded(xml: str) -> bytes:
-    return (_DECLARATION + xml).encode(errors="replace")
+def _prepared(
+    sheet: Any, column: pl.Series, formats: dict[Any, Any]
+) -> tuple[list[Any], Callable[[int, int, Any], object]]:
+    """A column's values, and what writes one. Plain text and numbers need no look at each."""
+    cells = column.alias("cells")
+    values = values_in(cells) if cells.dtype == MIXED else cells.to_list()
+    if cells.dtype == pl.String and not cells.str.starts_with("<r>").any():
+        return values, sheet.write_string
+    if cells.dtype.is_float() and cells.is_finite().all():
+        return [value and _AllDigits(value) for value in values], sheet.write_number
+    if cells.dtype.is_integer() and (cells.cast(pl.String).str.len_bytes() <= _DIGITS).all():
+        return values, sheet.write_number
+    return values, partial(_write_cell, sheet, formats=formats)
 
 
-def _sheet_opens(height: int, widths: list[int], view: str = "") -> str:
-    columns = "".join(
-        f'<col min="{number}" max="{number}" width="{width}" customWidth="1"/>'
-        for number, width in enumerate(widths, 1)
-    )
-    return (
-        f'<worksheet {_MAIN}><dimension ref="A1:{column_letters(len(widths) - 1)}{height}"/>'
-        f"{view}<cols>{columns}</cols><sheetData>"
-    )
+def _write_text(sheet: Any, row: int, column: int, text: str, style: Any = None) -> None:
+    if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would copy it in as markup
+        sheet.write_rich_string(row, column, text[0], text[1], text[2:])
+    else:
+        sheet.write_string(row, column, text, style)
 
 
-def _small_parts(notes: Notes) -> dict[str, str]:
-    """All of the archive but the sheet of results."""
-    lines = [*notes.provenance.items(), (), *notes.definitions.items()]
-    about = "".join(row_of_texts(number, line, bold=1) for number, line in enumerate(lines, 1))
-    types = "".join(
-        f'<Override PartName="/{name}" '
-        f'ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.{kind}+xml"/>'
-        for name, kind in {"xl/workbook.xml": "sheet.main", **_PARTS}.items()
-    )
-    return {
-        "[Content_Types].xml": f'<Types xmlns="{_SCHEMAS}/package/2006/content-types">'
-        '<Default Extension="rels" '
-        'ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
-        f'<Default Extension="xml" ContentType="application/xml"/>{types}</Types>',
-        "_rels/.rels": _relations({"xl/workbook.xml": "officeDocument"}),
-        "xl/_rels/workbook.xml.rels": _relations(
-            {name.removeprefix("xl/"): kind for name, kind in _PARTS.items()}
-        ),
-        "xl/workbook.xml": f'<workbook {_MAIN} xmlns:r="{_RELATIONS}">'
-        "<bookViews><workbookView/></bookViews>"
-        '<sheets><sheet name="Results" sheetId="1" r:id="rId1"/>'
-        f'<sheet name="{ABOUT_SHEET}" sheetId="2" r:id="rId2"/></sheets></workbook>',
-        "xl/styles.xml": _styles(),
-        _ABOUT: _sheet_opens(len(lines), [26, 80]) + about + _SHEET_CLOSES,
-    }
-
-
-def _relations(targets: dict[str, str]) -> str:
-    links = "".join(
-        f'<Relationship Id="rId{number}" Type="{_RELATIONS}/{kind}" Target="{target}"/>'
-        for number, (target, kind) in enumerate(targets.items(), 1)
-    )
-    return f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">{links}</Relationships>'
-
-
-def _styles() -> str:
-    def counted(tag: str, members: Iterable[str]) -> str:
-        return f'<{tag} count="{len(listed := list(members))}">{"".join(listed)}</{tag}>'
-
-    formats = dict(enumerate(NUMBER_FORMATS.values(), 164))  # lower numbers are Excel's own
-    font = '<font>{}<sz val="11"/><name val="Calibri"/></font>'
-    fill = '<fill><patternFill patternType="{}"/></fill>'
-    style = '<xf numFmtId="{}" fontId="{}" fillId="0" borderId="0"{}/>'
-    applied = ' xfId="0" applyNumberFormat="1" applyFont="1"'
-    looks = [(0, 0), (0, 1), *((number, 0) for number in formats)]
-    lists = {
-        "numFmts": (f'<numFmt numFmtId="{n}" formatCode="{code}"/>' for n, code in formats.items()),
-        "fonts": map(font.format, ("", "<b/>")),
-        "fills": map(fill.format, ("none", "gray125")),  # Excel expects both
-        "borders": ["<border><left/><right/><top/><bottom/><diagonal/></border>"],
-        "cellStyleXfs": [style.format(0, 0, "")],
-        "cellXfs": (style.format(*look, applied) for look in looks),
-        "cellStyles": ['<cellStyle name="Normal" xfId="0" builtinId="0"/>'],
-    }
-    return f"<styleSheet {_MAIN}>{''.join(map(counted, lists, lists.values()))}</styleSheet>"
+def _write_cell(sheet: Any, row: int, column: int, value: Any, formats: dict[Any, Any]) -> None:
+    if isinstance(value, bool):
+        sheet.write_boolean(row, column, value)
+    elif isinstance(value, float) and math.isfinite(value):
+        sheet.write_number(row, column, _AllDigits(value))
+    elif isinstance(value, int | Decimal) and len(str(value)) <= _DIGITS:
+        sheet.write_number(row, column, value)
+    elif (
+        type(value) in formats
+        and not getattr(value, "tzinfo", None)
+        and getattr(value, "year", 2000) > 1900
+    ):
+        sheet.write_datetime(row, column, value, formats[type(value)])
+    else:
+        _write_text(sheet, row, column, text_of(value))
