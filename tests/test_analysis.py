@@ -112,6 +112,13 @@ def test_a_long_file_in_parts_is_the_text_whole(size, monkeypatch):
     assert whole.pairs["line"][-1] == len(SENTENCES) * 500 - 1
 
 
+def test_a_text_without_sentence_ends_is_cut_and_keeps_its_pairs():
+    text = "she opened the red door and " * 70_000
+    parts = list(annotator.in_parts([text], 50_000))
+    assert "".join(parts) == text and max(map(len, parts)) < 2 * annotator.BATCH_CHARACTERS
+    assert lexdim.score(parts)["pairs"].sum() == 70_000
+
+
 @pytest.mark.parametrize(
     ("call", "name", "options"),
     [

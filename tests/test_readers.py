@@ -15,7 +15,7 @@ from treebank import write
 import lexdim
 from lexdim import LexdimError
 from lexdim.models.readers import encoder
-from lexdim.models.readers.fast import _highest, _mean
+from lexdim.models.readers.fast import _mean
 from lexdim.study import evaluate
 
 needs_large = pytest.mark.skipif(
@@ -129,7 +129,6 @@ def test_the_fast_reader_is_its_plain_arithmetic():
     )
     runs = [np.vstack([rows[a:b], np.full(32, 128)]) for a, b in pairwise(bounds)]
     assert np.abs(_mean(rows, bounds) - [run.mean(axis=0) for run in runs]).max() <= 0.5
-    assert (_highest(rows, bounds) == [run.max(axis=0) for run in runs]).all()
 
 
 def test_the_default_needs_no_pytorch_and_the_large_reader_says_what_it_needs():

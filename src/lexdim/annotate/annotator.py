@@ -158,12 +158,17 @@ def in_parts(pieces: Iterable[str], size: int, *, lines: bool = False) -> Iterat
             is_sure = spans.opens_sentence & (spans.start // LOOKAHEAD == 1)
             is_sure[:1] = False
             opening = _clean_cut(window, spans, is_sure.nonzero()[0], lines)
+            place = None
             if opening and _is_alike(
                 _split(window[: spans.start[opening]], lines), spans, 0, opening
             ):
-                cut = done + start + int(spans.start[opening])
-                yield text[done:cut]
-                done, start = cut, size
+                place = int(spans.start[opening])
+            elif start > size + BATCH_CHARACTERS:  # an endless sentence, cut as `annotate` would
+                token = _safe_cut(spans, int(spans.start.searchsorted(2 * LOOKAHEAD)))
+                place = int(spans.start[token]) if token < len(spans) else 2 * LOOKAHEAD
+            if place is not None:
+                yield text[done : done + start + place]
+                done, start = done + start + place, size
             else:
                 start += LOOKAHEAD
         held, length = [text[done:]], len(text) - done

@@ -13,7 +13,8 @@ from lexdim.english.words import listed_forms, members_of
 
 
 class Shape:
-    CASELESS: Final = 0  # in a sentence whose capitals say nothing
+    """0 is a word in a sentence whose capitals say nothing."""
+
     LOWER: Final = 1
     TITLE: Final = 2
     UPPER: Final = 3

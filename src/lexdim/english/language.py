@@ -7,8 +7,9 @@ from functools import cache
 from typing import Final
 
 import numpy as np
+from numpy.typing import NDArray
 
-from lexdim.base.arrays import Flags, Integers
+from lexdim.base.arrays import Flags, Integers, run_sums
 from lexdim.base.resources import DATA
 from lexdim.english.usage import Trait, have, usage
 from lexdim.english.words import Words, listed_count, listed_forms
@@ -17,14 +18,16 @@ FILE: Final = DATA / "english" / "languages.npy"
 LANGUAGES: Final = 16
 ONE_WORD: Final = 25  # the most that a listed word counts, and too little alone: "Gut." is English
 _UNLISTED, _OTHER_SCRIPT = 7, 30
+_ZERO = 128  # in the table, whose bytes have no sign
 _WELL_KNOWN = 30  # tenths of Zipf
 
 
 @cache
-def _table() -> Integers:
+def _table() -> NDArray[np.uint8]:
     listed = np.load(FILE)
     unlisted = np.array([[0], [_UNLISTED], [_OTHER_SCRIPT]], np.int8)
-    return np.concatenate([listed, np.repeat(unlisted, LANGUAGES, axis=1)])
+    signed = np.concatenate([listed, np.repeat(unlisted, LANGUAGES, axis=1)])
+    return signed.view(np.uint8) + np.uint8(_ZERO)
 
 
 @cache
@@ -53,7 +56,8 @@ def foreign_evidence(words: Words, starts: Integers, is_capitalized: Flags) -> I
     if len(unlisted := words.unlisted_positions()):
         rows[unlisted] += np.array([_kind(word) for word in words[unlisted].strings()])
     rows[is_name] = listed_count()
-    return np.add.reduceat(_table().take(rows, axis=0).astype(np.int32), starts)
+    bounds = np.append(starts, np.intp(len(rows)))
+    return run_sums(_table().take(rows, axis=0), bounds) - _ZERO * np.diff(bounds)[:, None]
 
 
 def _kind(word: str) -> int:
