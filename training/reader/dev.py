@@ -53,6 +53,7 @@ def report(dev: pl.DataFrame) -> str:
     for label, source in (
         ("nonliteral", "vua"),
         ("nonliteral", "written figures"),
+        ("nonliteral", "written uses"),
         ("figurative", "senses"),
     ):
         words, scores = labelled_words(dev, label, source)

@@ -101,6 +101,21 @@ def _written() -> Iterator[Example]:
             yield Example("written opinions", text, is_dev, opinion, spans).everywhere("opinion")
 
 
+def _uses() -> Iterator[Example]:
+    _, *groups = (HERE / "model-written-uses.txt").read_text(encoding="utf-8").split("\n\n")
+    for group in groups:
+        for line in group.splitlines():
+            text, spans = "", []
+            for mark, word, sense, rest in re.findall(
+                r"([*=])([\w-]+)(?:\{(.+?)\})?|([^*=]+)", line
+            ):
+                place = len(text), len(text) + len(word)
+                spans += [(*place, "nonliteral", float(mark == "*"))] if mark else []
+                spans += [(*place, "sense", float(sense))] if sense else []
+                text += word + rest
+            yield Example("written uses", text, _is_dev(group), None, spans)
+
+
 def example_files() -> list[Path]:
     """All that the examples are made from."""
     labelled = [*sources("labelled/[Vv][Uu][Aa]*"), *sources("labelled/newssd-[tv][ra]*")]
@@ -108,7 +123,7 @@ def example_files() -> list[Path]:
 
 
 def labelled_examples() -> list[Example]:
-    return [*_vua(), *_newssd(), *_opinions(), *_senses(), *_written()]
+    return [*_vua(), *_newssd(), *_opinions(), *_senses(), *_written(), *_uses()]
 
 
 def tokens_of(texts: list[str]) -> pl.DataFrame:

@@ -21,16 +21,18 @@ from lexdim.models.readers.judgement import as_rating, sense_concreteness
 from lexdim.models.readers.large_network import LargeNetwork, split_into_pieces
 from training.folders import SEED, whole_or_not, work_file
 from training.reader.dev import calibrate, labelled_words, report
-from training.reader.examples import as_sentences, example_files, labelled_examples
+from training.reader.disturbing import disturb
+from training.reader.examples import HERE, as_sentences, example_files, labelled_examples
 
 # Each source's passes, and how far through the run they last. The human labels have the last word.
 PASSES = {
-    "vua": (4, 1.0),
+    "vua": (5, 1.0),
     "newssd": (3, 1.0),
     "opinions": (2, 0.97),
     "senses": (2, 0.85),
     "written opinions": (2, 0.9),
     "written figures": (2, 0.9),
+    "written uses": (2, 0.92),
 }
 WEIGHTS = {
     "nonliteral": 1.0,
@@ -44,20 +46,7 @@ RATE, UP_RATE = 5e-4, 1e-3  # the adapters' second halves start at 0, and need m
 BATCH_PIECES, POOL = 560, 1500
 AVERAGED = 0.997  # the weights that ship are a running mean over the steps
 LOWER_CASED, SPACED_OUT = 0.12, 0.05  # shares of sentences, as people and tokenizers write them
-
-
-class PooledDropout(nn.Module):
-    """Dropout with masks cut from one long row, since drawing them takes a tenth of a step."""
-
-    def __init__(self, share: float) -> None:
-        super().__init__()
-        self.masks = nn.functional.dropout(torch.ones(4_000_000), share).bfloat16()
-
-    def forward(self, states: Tensor) -> Tensor:
-        if not self.training:
-            return states
-        start = int(torch.randint(len(self.masks) - states.numel(), ()))
-        return states * self.masks[start : start + states.numel()].view_as(states)
+WEIGHT_DECAY = 0.2
 
 
 def _varied(row: dict, rng: random.Random) -> dict:
@@ -152,13 +141,13 @@ def train(sentences: pl.DataFrame, checkpoint) -> tuple[LargeNetwork, pl.DataFra
     torch.manual_seed(SEED)
     encoder, splitter = load_encoder(find_encoder(None))
     network = LargeNetwork(encoder.bfloat16()).train()
-    for name, layer in list(encoder.named_modules()):
-        if isinstance(layer, nn.Dropout) and layer.p:
-            encoder.set_submodule(name, PooledDropout(layer.p))
+    disturb(encoder, splitter)
     weights = {name: p for name, p in network.named_parameters() if p.requires_grad}
     weights["readier"] = nn.Parameter(torch.zeros(()))
     groups = [[p for name, p in weights.items() if name.endswith(".up") == up] for up in (0, 1)]
-    optimizer = torch.optim.AdamW([{"params": group} for group in groups], fused=True)
+    optimizer = torch.optim.AdamW(
+        [{"params": group} for group in groups], weight_decay=WEIGHT_DECAY, fused=True
+    )
     mean = {name: p.detach().clone() for name, p in weights.items()}
     steps, done, dev = _steps(sentences, splitter), 0, sentences.filter("is_dev")
     if checkpoint.exists():
@@ -219,7 +208,7 @@ def save(network: LargeNetwork, taught: pl.DataFrame, dev: pl.DataFrame) -> None
 
 
 def main() -> None:
-    checkpoint = work_file("large-reader.pt", __file__, *example_files())
+    checkpoint = work_file("large-reader.pt", __file__, HERE / "disturbing.py", *example_files())
     sentences = as_sentences(labelled_examples())
     network, dev = train(sentences, checkpoint)
     print(report(dev))

@@ -14,6 +14,8 @@ from lexdim.models.readers.judgement import WORD_OUTPUTS
 
 RANK: Final = 16
 HEAD_WIDTH: Final = 192
+LAYERS_READ: Final = (4, 6, 8, 10, 12)
+_MIX_SPEED = 10  # lets the mix learn at the adapters' rate
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,7 @@ class LargeNetwork(nn.Module):
             if isinstance(layer, nn.Linear):
                 encoder.set_submodule(name, Adapted(layer))
         width = encoder.config.hidden_size
+        self.mix = nn.Parameter(torch.zeros(len(LAYERS_READ), width))  # for each dimension
         # A metaphor is a clash between a word here and the word anywhere, so the head sees both.
         self.anywhere = nn.LayerNorm(width)
         self.word_head = nn.Sequential(
@@ -90,7 +93,9 @@ class LargeNetwork(nn.Module):
         ids[is_piece] = np.concatenate([sentence.ids for sentence in sentences])
         pieces = torch.as_tensor(ids, device=self.encoder.device)
         mask = torch.as_tensor(is_piece, device=pieces.device)
-        states = self.encoder(pieces, None if is_piece.all() else mask).last_hidden_state.float()
+        encoded = self.encoder(pieces, None if is_piece.all() else mask, output_hidden_states=True)
+        layers = torch.stack([encoded.hidden_states[layer] for layer in LAYERS_READ], 2)
+        states = (layers * (_MIX_SPEED * self.mix).softmax(0)).sum(2)
         embedded = self.encoder.get_input_embeddings()(pieces).float()
 
         shares = torch.as_tensor(_shares(sentences, int(lengths.max())), device=pieces.device)
