@@ -212,9 +212,9 @@ def _over_groups(words: pl.DataFrame) -> pl.DataFrame:
 
 
 def _rows_in(table: pl.DataFrame, words: pl.Series) -> Integers:
-    nameless = table["word"].null_count()  # nulls sort first
-    rows = WordIndex(table["word"].slice(nameless)).find(words)
-    return np.where(rows == MISSING, MISSING, rows + nameless)
+    numbered = table.select("word").with_row_index().cast({"index": pl.Int64})
+    found = words.to_frame().join(numbered, "word", "left", maintain_order="left")
+    return found["index"].fill_null(MISSING).to_numpy()
 
 
 @cache
