@@ -19,7 +19,7 @@ from lexdim.io.tables.header import Header
 from lexdim.io.values import Strings
 from lexdim.lexicon import store
 from lexdim.lexicon.added_norms import NormsToAdd, read_added
-from lexdim.lexicon.counts import Counts
+from lexdim.lexicon.adding import sum_of
 from lexdim.lexicon.evidence import Evidence, default_evidence
 from lexdim.lexicon.manifest import Manifest
 from lexdim.lexicon.norms import Norms, Scale
@@ -161,7 +161,7 @@ def merge(*lexicons: Lexicon | Location) -> Lexicon:
         (part if isinstance(part, Lexicon) else load(part)).evidence.stored for part in lexicons
     ]
     manifest = reduce(Manifest.merged, [part.manifest for part in parts])
-    counts = Counts.sum([part.counts() for part in parts]).sorted()
+    counts = sum_of(part.counts() for part in parts)
     return Lexicon(Basis(Evidence(store.Stored.of(counts, manifest)), _models()))
 
 

@@ -87,18 +87,6 @@ class Counts:
             *(tables[name] if name in tables else SCHEMAS[name].to_frame() for name in SCHEMAS)
         )
 
-    @classmethod
-    def sum(cls, parts: "list[Counts]") -> Self:
-        return cls(
-            *(
-                pl.concat(part.tables[name] for part in parts).group_by(keys).sum()
-                for name, keys in KEYS.items()
-            )
-        )
-
-    def sorted(self) -> "Counts":
-        return Counts(*(self.tables[name].sort(keys) for name, keys in KEYS.items()))
-
     @property
     def tables(self) -> dict[str, pl.DataFrame]:
         return vars(self)
