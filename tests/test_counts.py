@@ -179,6 +179,7 @@ def test_an_adjective_too_long_to_be_a_word_makes_no_pair():
     assert pair_counts(lexdim.build(write("a.txt", f"We saw an {long} door. A red car."))) == {
         ("red", "car"): 1
     }
+    assert lexdim.find(f"We saw an {long} door. A red car.")["noun"].to_list() == ["car"]
 
 
 def test_a_rare_word_is_respelled_by_its_parts():

@@ -11,7 +11,7 @@ import polars as pl
 from lexdim.analysis.joining import Joined
 from lexdim.analysis.summary import PLACES, By, Runs, as_keys, check_distinct, names_in, no_column
 from lexdim.base.errors import LexdimError, LexdimWarning, listing
-from lexdim.io.files import Source
+from lexdim.io.source import Source
 from lexdim.io.tables.cells import as_text, plain
 from lexdim.io.tables.layout import plain_name
 from lexdim.io.tables.table import Codebook

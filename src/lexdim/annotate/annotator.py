@@ -13,7 +13,7 @@ from lexdim.annotate.line_ends import end_lines
 from lexdim.annotate.network import network
 from lexdim.annotate.respelling import respell
 from lexdim.annotate.tokenizer import Spans, tokenize
-from lexdim.annotate.tokens import NO_HEAD, Tokens, WordClass
+from lexdim.annotate.tokens import NO_HEAD, Role, Tokens, WordClass
 from lexdim.base.arrays import MISSING, Flags, Integers
 from lexdim.english.folding import fold
 from lexdim.english.words import Words, listed_count
@@ -117,7 +117,8 @@ def _annotate(text: str, spans: Spans, position: int) -> Annotated:
     shape = shapes(spans, form_ids)
     spans, form_ids = respell(spans, form_ids, shape)
     word_class, role, head = network().parse(spans, form_ids, shape)
-    word_class[(spans.length > LONGEST_WORD) & spans.is_word] = WordClass.OTHER
+    overlong = ((spans.length > LONGEST_WORD) & spans.is_word).nonzero()[0]
+    word_class[overlong], role[overlong], head[overlong] = WordClass.OTHER, Role.NONE, NO_HEAD
 
     tokens = Tokens.analyse(_forms(text, spans, form_ids), word_class, role, head)
     return Annotated(tokens, spans.start + position, spans.end + position, spans)

@@ -20,7 +20,7 @@ from lexdim.base.resources import DATA
 from lexdim.english.usage import Trait, have
 from lexdim.english.words import form_property, listed_forms
 
-NAME: Final = "lexdim 2"  # a new one whenever the weights, the word forms or the repairs change
+NAME: Final = "lexdim 3"  # a new one whenever the weights, the word forms or the repairs change
 FOLDER: Final = DATA / "annotator"
 WIDTH: Final = 64
 SHAPE_WIDTH: Final = 8  # the last eight bytes of a row, so that one 64-bit write sets them

@@ -14,7 +14,8 @@ from lexdim.api.lexicon import Inputs, Lexicon, TextOptions
 from lexdim.base.errors import LexdimError
 from lexdim.io.atomic import resolved
 from lexdim.io.entries import FileOptions
-from lexdim.io.files import Location, Source, find_sources
+from lexdim.io.files import Location, find_sources
+from lexdim.io.source import Source
 from lexdim.io.tables.header import Header
 from lexdim.io.values import Strings
 from lexdim.lexicon import store

@@ -18,7 +18,8 @@ from lexdim.analysis.words import counted_words
 from lexdim.base.errors import LexdimError, check_choice
 from lexdim.base.version import VERSION
 from lexdim.io.entries import Batch, FileOptions, Input, files_in
-from lexdim.io.files import Location, Source
+from lexdim.io.files import Location
+from lexdim.io.source import Source
 from lexdim.io.tables.columns import TEXTS
 from lexdim.io.values import Strings, as_entries, as_texts
 from lexdim.lexicon import store

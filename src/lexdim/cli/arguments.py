@@ -12,7 +12,8 @@ from pathlib import Path
 
 from lexdim.base.errors import LexdimError
 from lexdim.io.documents.reading import DOCUMENT_KINDS
-from lexdim.io.files import Source, find_sources, one_source
+from lexdim.io.files import find_sources, one_source
+from lexdim.io.source import Source
 from lexdim.io.tables.reading import KINDS
 
 _ENDINGS = "|".join(

@@ -13,7 +13,7 @@ from lexdim.base.errors import LexdimError, listing
 from lexdim.base.results import cell_text
 from lexdim.cli.concordance import Concordance
 from lexdim.io.atomic import new_file, resolved
-from lexdim.io.files import Source
+from lexdim.io.source import Source
 from lexdim.io.tables.cells import plain
 from lexdim.io.tables.table import Codebook, Notes
 from lexdim.io.tables.writing import WRITERS, write_delimited

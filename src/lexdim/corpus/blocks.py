@@ -19,9 +19,8 @@ from typing import IO, Any, Final, Literal
 import polars as pl
 
 from lexdim.base.errors import LexdimError
-from lexdim.io.files import DAMAGE, Source, codec
-from lexdim.io.source import LONGEST_PACKED_LINE
-from lexdim.io.streams import with_lines_up_to
+from lexdim.io.source import LONGEST_PACKED_LINE, Source
+from lexdim.io.streams import DAMAGE, codec, with_lines_up_to
 
 BLOCK_BYTES: Final = 4_000_000
 LONGEST_RECORD: Final = 64_000_000  # bytes; prose alone may run on without limit

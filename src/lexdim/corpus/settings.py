@@ -6,7 +6,9 @@ from pathlib import PurePosixPath
 
 from lexdim.annotate.tagsets import tagsets
 from lexdim.base.errors import LexdimError, check_choice
-from lexdim.io.files import UNITS, Source, codec
+from lexdim.io.files import UNITS
+from lexdim.io.source import Source
+from lexdim.io.streams import codec
 from lexdim.io.tables.header import Header, header_rows
 
 _FILE_GROUPINGS = ("folder", "file", "prefix")

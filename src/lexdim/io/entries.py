@@ -14,8 +14,8 @@ import numpy as np
 import polars as pl
 
 from lexdim.base.errors import LexdimError, LexdimWarning, check_choice, listing
-from lexdim.io.files import UNITS, Source, find_sources
-from lexdim.io.source import held
+from lexdim.io.files import UNITS, find_sources
+from lexdim.io.source import Source, held
 from lexdim.io.tables.cells import as_text
 from lexdim.io.tables.columns import PHRASES, TEXTS, choose_column, pair_columns, strings_in
 from lexdim.io.tables.header import Header, header_rows

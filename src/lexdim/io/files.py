@@ -12,18 +12,6 @@ from typing import Any, Final
 
 from lexdim.base.errors import LexdimError, LexdimWarning, listing, printable
 from lexdim.io.source import Source, open_zip
-from lexdim.io.streams import DAMAGE, codec, is_binary
-
-__all__ = [
-    "DAMAGE",
-    "UNITS",
-    "Location",
-    "Source",
-    "codec",
-    "find_sources",
-    "is_binary",
-    "one_source",
-]
 
 Location = str | os.PathLike[str]
 

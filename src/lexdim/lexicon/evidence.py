@@ -29,7 +29,7 @@ class _OnDemand(Generic[Index]):
     _FEW_WORDS, _FEW_READS = 32, 8
 
     def __init__(
-        self, table: pl.LazyFrame, key: str, make: Callable[[pl.DataFrame], Index]
+        self, table: pl.LazyFrame, key: str, make: Callable[[pl.LazyFrame], Index]
     ) -> None:
         self._table, self._key, self._make, self._reads = table, key, make, 0
         self._part: tuple[frozenset[str], Index | None] = frozenset(), None
@@ -37,7 +37,7 @@ class _OnDemand(Generic[Index]):
     @cached_property
     def whole(self) -> Index:
         self._reads = self._FEW_READS
-        return self._make(self._table.collect())
+        return self._make(self._table)
 
     def covering(self, words: Words) -> Index:
         if len(words) > self._FEW_WORDS or self._reads >= self._FEW_READS:
@@ -45,7 +45,8 @@ class _OnDemand(Generic[Index]):
         covered, index = self._part
         if index is None or not covered.issuperset(words.strings()):
             covered = covered.union(words.strings())
-            index = self._make(self._table.filter(pl.col(self._key).is_in(list(covered))).collect())
+            rows = self._table.filter(pl.col(self._key).is_in(list(covered))).collect()
+            index = self._make(rows.lazy())
             self._part, self._reads = (covered, index), self._reads + 1
         return index
 
@@ -53,26 +54,33 @@ class _OnDemand(Generic[Index]):
 class Profile(dict[str, Floats]):
     """Some words' values in each column of the profiles, gathered when first asked for."""
 
-    def __init__(self, columns: dict[str, Floats | Integers], rows: Integers) -> None:
-        self._columns, self._rows = columns, rows
+    def __init__(self, column: Callable[[str], Floats | Integers], rows: Integers) -> None:
+        self._column, self._rows = column, rows
 
     def __missing__(self, name: str) -> Floats:
-        values = self[name] = self._columns[name].take(self._rows).astype(float)
+        values = self[name] = self._column(name).take(self._rows).astype(float)
         return values
 
 
 class Profiles:
-    def __init__(self, table: pl.DataFrame) -> None:
-        named = table.slice(table["word"].null_count())  # nulls sort first
-        self.index = WordIndex(named["word"])
-        # The last value of each column is that of a word which never occurs.
-        self._columns: dict[str, Floats | Integers] = {
-            column.name: np.append(column.to_numpy(), np.nan if column.name in MEANS else 0)
-            for column in named.drop("word")
-        }
+    """Columns are read one at a time, when they are first wanted, and held in few bytes."""
+
+    def __init__(self, table: pl.LazyFrame) -> None:
+        words = table.select("word").collect().to_series()
+        self._table, self._nameless = table, words.null_count()  # nulls sort first
+        self.index, self._column = WordIndex(words.slice(self._nameless)), cache(self._read)
+
+    def _read(self, name: str) -> Floats | Integers:
+        """The last value is that of a word which never occurs."""
+        values = self._table.select(name).collect().to_series().slice(self._nameless).to_numpy()
+        if name in MEANS:
+            return np.append(values, np.nan)
+        narrow = np.zeros(len(values) + 1, np.min_scalar_type(values.max(initial=0)))
+        narrow[:-1] = values
+        return narrow
 
     def at(self, rows: Integers) -> Profile:
-        return Profile(self._columns, rows)
+        return Profile(self._column, rows)
 
 
 class PairTable:
@@ -114,7 +122,8 @@ class Evidence:
     ) -> None:
         self.stored, self.manifest = stored, stored.manifest
         self.own_norms, self.group = norms, group
-        self._pairs = _OnDemand(stored.pairs.drop("group"), "adjective", PairTable)
+        pairs = stored.pairs.drop("group")
+        self._pairs = _OnDemand(pairs, "adjective", lambda rows: PairTable(rows.collect()))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Workers get the tables, and make their own indexes."""
@@ -186,7 +195,7 @@ class Evidence:
             tallies = tallies.with_columns(pl.col(TALLIES).fill_null(0))
             rows = _rows_in(tallies, paired)
         adjectives, nouns = np.split(rows, [len(pairs.adjectives.words)])
-        profile = Profile({name: tallies[name].to_numpy() for name in TALLIES}, adjectives)
+        profile = Profile(lambda name: tallies[name].to_numpy(), adjectives)
         subj_sum = measures.subj_sum(profile, self.manifest)
         ratings = self.norms.rate(Words.of(pairs.nouns.words))
 

@@ -22,16 +22,9 @@ from lexdim.lexicon.repeats import RATIOS, RepeatTally
 MOST_GROUPS: Final = 8000
 
 
-def _pairs(tokens: Tokens) -> tuple[Integers, Integers]:
-    """Without a token that has an adjective's role, but is too long to count as one."""
-    adjectives, nouns = tokens.pairs()
-    is_adjective = tokens.word_class[adjectives] == WordClass.ADJECTIVE
-    return adjectives[is_adjective], nouns[is_adjective]
-
-
 def neighbouring_adjectives(tokens: Tokens) -> tuple[Integers, Integers]:
     """Positions of the first and the second of each two adjectives side by side before one noun."""
-    adjectives, nouns = _pairs(tokens)
+    adjectives, nouns = tokens.pairs()
     first, second = adjectives[:-1], adjectives[1:]
     has_comma = (second - first == 2) & tokens.form[first + 1].are(",")
     are_neighbours = (
@@ -106,7 +99,7 @@ class Tally:
         lemma[inflecting] = self._ids(tokens.lemma[inflecting])
         for event, positions in _lemma_events(tokens):
             record(event, positions, lemma[positions])
-        adjectives, nouns = _pairs(tokens)
+        adjectives, nouns = tokens.pairs()
         record("pair", adjectives, lemma[adjectives] << WORD_BITS | lemma[nouns])
 
         adverbs = np.flatnonzero(tokens.word_class == WordClass.ADVERB)

@@ -8,7 +8,8 @@ import polars as pl
 
 from lexdim.base.errors import LexdimError, listing
 from lexdim.english.folding import fold_column
-from lexdim.io.files import Location, Source, find_sources, one_source
+from lexdim.io.files import Location, find_sources, one_source
+from lexdim.io.source import Source
 from lexdim.io.tables.columns import PHRASES, find_column, named_column, pair_columns, strings_in
 from lexdim.io.tables.header import Header
 from lexdim.io.tables.layout import Wanted, plain_name

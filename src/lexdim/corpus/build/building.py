@@ -18,7 +18,7 @@ from lexdim.corpus.build.shards import make_shards
 from lexdim.corpus.formats.ngrams import NgramFormat
 from lexdim.corpus.formats.tabular import Tabular
 from lexdim.corpus.settings import Settings
-from lexdim.io.files import Source
+from lexdim.io.source import Source
 from lexdim.lexicon.adding import NumberedCounts, RunningSum
 from lexdim.lexicon.counts import Counts
 from lexdim.lexicon.manifest import Manifest, SourceRecord

@@ -12,7 +12,7 @@ import polars as pl
 from lexdim.corpus.blocks import ReadingLog
 from lexdim.corpus.build.shards import Shard
 from lexdim.io.atomic import new_file
-from lexdim.io.files import Source
+from lexdim.io.source import Source
 from lexdim.lexicon.adding import FRAMES, NumberedCounts
 from lexdim.lexicon.store import checksum
 

@@ -10,7 +10,8 @@ from lexdim.corpus.formats.format import Format
 from lexdim.corpus.formats.prose import Prose
 from lexdim.corpus.formats.recognize import UnclearFile, recognize, sample_text
 from lexdim.corpus.settings import Settings
-from lexdim.io.files import Source, is_binary
+from lexdim.io.source import Source
+from lexdim.io.streams import is_binary
 
 # What an annotated corpus comes with. The first kind can look just like the corpus itself.
 _LISTS = re.compile(r"(?i)(^|[-_ .])lexicon(\.txt)?$|totalcounts|^bncHdr\.xml")

@@ -10,7 +10,7 @@ from lexdim.corpus.build.choosing import choose_files
 from lexdim.corpus.formats.format import Format
 from lexdim.corpus.formats.ngrams import NgramFormat
 from lexdim.corpus.settings import Settings
-from lexdim.io.files import Source
+from lexdim.io.source import Source
 from lexdim.lexicon.rates import EVERYTHING, Supplies
 
 

@@ -10,7 +10,7 @@ from lexdim.base.arrays import distinct
 from lexdim.base.errors import LexdimError
 from lexdim.corpus.blocks import Block
 from lexdim.corpus.formats.format import BlockFormat
-from lexdim.io.files import Source
+from lexdim.io.source import Source
 from lexdim.lexicon.rates import Supplies
 
 

@@ -126,9 +126,9 @@ def _annotated(marked: Iterator[Marked], *, lines: bool) -> Iterator[Observed]:
 
 
 def for_spacy(text: str, *, lines: bool) -> Iterator[str]:
-    """Paragraphs with single spaces, since spaCy makes tokens of any other white space."""
+    """Paragraphs, cut to a length that spaCy's parser can hold."""
     for paragraph in re.split(r"\n" if lines else r"\n\s*\n", text):
-        plain = " ".join(paragraph.split())
+        plain = paragraph.strip()
         start = 0
         while len(plain) - start > _LONGEST_FOR_SPACY:
             limit = start + _LONGEST_FOR_SPACY

@@ -15,7 +15,8 @@ from lexdim.corpus.formats.tagged import Tagged
 from lexdim.corpus.formats.token_table import TokenTable
 from lexdim.corpus.formats.vertical import Vertical
 from lexdim.corpus.settings import Settings
-from lexdim.io.files import DAMAGE, Source, codec, is_binary
+from lexdim.io.source import Source
+from lexdim.io.streams import DAMAGE, codec, is_binary
 from lexdim.io.tables.reading import FORMATS as TABLE_FORMATS
 from lexdim.io.tables.reading import KINDS
 

@@ -21,7 +21,7 @@ from lexdim.corpus.formats.ngrams import (
     modifier_sides,
 )
 from lexdim.corpus.settings import Settings
-from lexdim.io.files import Source
+from lexdim.io.source import Source
 from lexdim.lexicon.rates import Supplies, both_sides
 
 SETS: Final = ("nodes", "arcs", "biarcs", "triarcs", "quadarcs", "verbargs", "nounargs")

@@ -14,7 +14,7 @@ from lexdim.base.errors import LexdimError
 from lexdim.corpus.blocks import Piece, ReadingLog
 from lexdim.corpus.formats.format import DocumentNumbers, Format, Observed, observed
 from lexdim.corpus.formats.prose import for_spacy
-from lexdim.io.files import Source
+from lexdim.io.source import Source
 from lexdim.io.tables.columns import TEXTS, choose_column, named_column, strings_in
 from lexdim.io.tables.reading import open_table
 from lexdim.io.tables.table import Table

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Final
 
 from lexdim.base.errors import LexdimError
-from lexdim.io.files import Source
+from lexdim.io.source import Source
 from lexdim.io.tables.delimited import read_delimited
 from lexdim.io.tables.header import Header
 from lexdim.io.tables.layout import Wanted

@@ -12,7 +12,7 @@ import polars as pl
 
 from lexdim.base.arrays import Integers
 from lexdim.base.errors import LexdimError, LexdimWarning
-from lexdim.io.files import Source
+from lexdim.io.source import Source
 from lexdim.io.streams import DAMAGE, chunks_of
 from lexdim.io.tables.cells import plain
 from lexdim.io.tables.layout import Wanted

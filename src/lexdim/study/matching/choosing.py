@@ -16,7 +16,7 @@ from lexdim.base.arrays import Integers
 from lexdim.base.errors import LexdimError, LexdimWarning
 from lexdim.base.results import Report
 from lexdim.io.entries import FileOptions, files_in
-from lexdim.io.files import Source
+from lexdim.io.source import Source
 from lexdim.io.tables.header import Header
 from lexdim.io.tables.table import Table
 from lexdim.study.frames import as_table, is_pandas

@@ -9,7 +9,7 @@ from lexdim.api.lexicon import Lexicon
 from lexdim.base.errors import LexdimError, check_choice, listing
 from lexdim.english.folding import fold_column
 from lexdim.io.entries import FileOptions
-from lexdim.io.files import Source
+from lexdim.io.source import Source
 from lexdim.io.tables.columns import PHRASES, WORDS, find_column, named_column, strings_in
 from lexdim.io.tables.layout import plain_name
 from lexdim.io.tables.reading import KINDS, open_table
