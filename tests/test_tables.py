@@ -244,7 +244,8 @@ def test_group_means_agree_with_scipy(command):
     a, b, c = command("score", "a.csv", "--by", "Hotel").table.to_dicts()
     values = lexdim.score(texts[:3])["concreteness"].to_numpy()
     low, high = stats.ttest_1samp(values, 0).confidence_interval()
-    skew = stats.skew(values) / len(values) ** 0.5 * stats.sem(values)
+    seen = stats.skew(values)
+    skew = (seen + 6 * seen**3) / len(values) ** 0.5 * stats.sem(values)
     shift = skew * (2 * stats.norm.ppf(0.975) ** 2 + 1) / 6
     expected = [values.mean(), low + min(shift, 0), high + max(shift, 0)]
     assert [float(a[f"concreteness{end}"]) for end in ("", "_low", "_high")] == pytest.approx(
