@@ -31,7 +31,7 @@ class Settings:
     rate: float = 3e-3
     word_rate: float = 1e-2
     repeats: int = 2  # of the examples that people or the labelling model labelled
-    news_repeats: int = 5
+    scarce_repeats: int = 5  # of SCARCE sources, whose like the corpus seldom has
     forms: int = 60_000
     unknown: float = 0.04  # the share of words that lose their own row, so that vectors suffice
     hints: float = 0.03
@@ -40,6 +40,7 @@ class Settings:
     sense: float = 0.7
 
 
+SCARCE = ("newssd", "written uses")
 INPUTS = ("own_row", "vector_row", "tag", "word_class")
 
 
@@ -105,7 +106,7 @@ def lessons(files: list, settings: Settings) -> Lessons:
     own_row = tokens["form"].replace_strict(forms, np.arange(len(forms)), default=-1)
     columns = {name: tokens[name].to_numpy() for name in (*INPUTS[1:], "hints")}
     columns |= {"own_row": own_row.to_numpy(), "rating": rating}
-    repeats = np.where(examples["source"] == "newssd", settings.news_repeats, settings.repeats)
+    repeats = np.where(examples["source"].is_in(SCARCE), settings.scarce_repeats, settings.repeats)
     labelled = np.arange(len(examples)).repeat(repeats * ~examples["is_dev"].to_numpy())
     taught = np.concatenate([labelled, np.arange(len(examples), len(bounds) - 1)])
     dev = examples.with_columns(doc=pl.int_range(pl.len())).filter("is_dev")
