@@ -72,14 +72,7 @@ NONLITERAL = ["black mood", "bright hope", "deep regret", "bitter argument", "sh
 
 def test_abstract_is_not_non_literal():
     for phrases, is_flagged in ((LITERAL, False), (NONLITERAL, True)):
-        # The fast reader misses "black" where the sentence does not say whose the mood is.
-        frames = {"black mood": "She was in a {}."}
-        in_context = lexdim.find(
-            [
-                frames.get(phrase, "They talked about the {} all day.").format(phrase)
-                for phrase in phrases
-            ]
-        )
+        in_context = lexdim.find([f"They talked about the {phrase} all day." for phrase in phrases])
         assert (lexdim.pairs(phrases)["nonliteral"] >= 0.5).to_list() == [is_flagged] * len(phrases)
         assert (in_context["nonliteral"] >= 0.3).to_list() == [is_flagged] * len(phrases)
 

@@ -45,7 +45,7 @@ def values(reader, column, word, *texts):
 def test_a_word_of_any_class_is_judged_in_its_sentence(reader, word, figurative, literal):
     first, second = values(reader, "nonliteral", word, figurative, literal)
     assert first > second + 0.2 and second < 0.3
-    assert first >= 0.3 or reader == "fast"
+    assert first >= 0.3
     first, second = values(reader, "sense_concreteness", word, figurative, literal)
     assert first < second
 
