@@ -22,7 +22,7 @@ def _sample(words: int, of: int) -> tuple[str, int]:
 def raw_text(bench: Bench) -> Iterator[Row]:
     """lexdim's times include loading its data. The peers' do not."""
     some, many = bench.size(5 * MILLION), bench.size(20 * MILLION)
-    items, words = _sample(bench.size(50_000), some)
+    items, words = _sample(bench.size(150_000), some)
     parsing = python(f"{_SPACY}; {items}", "for _ in nlp.pipe(items): pass")
     spacy = rate(words, parsing, 0, "spaCy, {:,.0f} words/s")
     for size, target in ((many, "200 or more"), (some, "")):
