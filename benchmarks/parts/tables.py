@@ -44,5 +44,5 @@ def xlsx(bench: Bench) -> Iterator[Row]:
                 f"The {name} of {short(bench.size(words))} words, written as xlsx (time ratio)",
                 seconds(ours, 0),
                 seconds(theirs, 0, f"`{peer}`, {{:.2f}} s"),
-                "1.2 or less",
+                "1.2 or less" if peer == "XlsxWriter" else "",
             )
