@@ -53,7 +53,7 @@ def _open_pairs(
     own = {
         "noun_start": passage.batch.start[nouns],
         "noun_end": passage.batch.end[nouns],
-        "nonliteral": passage.nonliteral(adjectives),
+        "nonliteral": passage.in_context(adjectives).nonliteral,
     }
     form = passage.tokens.form
     return _rows(passage, adjectives, pairs, (form[adjectives], form[nouns]), own)

@@ -12,15 +12,16 @@ from lexdim.base.arrays import Flags, Integers
 def metaphor_rows(passage: Passage, is_english: Flags) -> pl.DataFrame:
     words = passage.content[passage.judged.nonliteral[passage.content] >= passage.job.threshold]
     words = words[is_english[passage.document[words]]]
-    words = words[~np.isnan(passage.nonliteral(words))]
+    values = passage.in_context(words)
+    words = words[is_known := ~np.isnan(values.nonliteral)]
     columns = {
         **passage.places(words),
         "token": passage.written(words),
         "lemma": passage.lemmas(words).series(),
         "word_class": pl.Series(WordClass.NAMES).gather(passage.tokens.word_class[words]),
-        "nonliteral": passage.judged.nonliteral[words],
-        "sense_concreteness": passage.sense_concreteness(words),
-        "concreteness": passage.concreteness_of(words).value,
+        "nonliteral": values.nonliteral[is_known],
+        "sense_concreteness": values.sense_concreteness[is_known],
+        "concreteness": values.concreteness.value[is_known],
         "context": passage.contexts(words),
         "occurrence": _occurrences(passage, words),
     }

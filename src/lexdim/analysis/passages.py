@@ -12,7 +12,7 @@ from lexdim.analysis.compounds import find_compounds
 from lexdim.annotate.annotator import Annotated, annotate_documents
 from lexdim.annotate.tokenizer import is_capital
 from lexdim.annotate.tokens import WordClass
-from lexdim.base.arrays import MISSING, Flags, Floats, Integers
+from lexdim.base.arrays import Flags, Floats, Integers, run_starts
 from lexdim.base.progress import progress_bar
 from lexdim.english.language import LANGUAGES, are_english, foreign_evidence
 from lexdim.english.morphology import convert
@@ -36,6 +36,15 @@ class Rated:
     positions: Integers
     first: Integers  # where each unit begins
     concreteness: Concreteness
+
+
+@dataclass(frozen=True)
+class InContext:
+    """Some content words' values. A word that lexdim does not know has none."""
+
+    concreteness: Concreteness  # of each by itself
+    nonliteral: Floats
+    sense_concreteness: Floats
 
 
 class Passage:
@@ -93,13 +102,18 @@ class Passage:
             for norm in self.basis.added
         }
 
-    def concreteness_of(self, content: Integers) -> Concreteness:
-        """Of these content words, each by itself."""
-        return self.basis.concreteness(*self._sought(content))
+    def in_context(self, content: Integers) -> InContext:
+        sought, judged = self._sought(content), self.judged
+        standard = own = self.basis.concreteness(*sought)
+        if self.basis.evidence.own_norms is not None:  # the readers learnt under the default ones
+            standard = concreteness(self.basis.models.table, default_norms(), *sought)
+        nonliteral = np.where(np.isnan(standard.value), np.nan, judged.nonliteral[content])
+        sense = sense_concreteness(standard.value, judged.sense[content], judged.doubt[content])
+        return InContext(own, nonliteral, sense.clip(1, 5).round(2))
 
     @cached_property
-    def concreteness(self) -> Concreteness:
-        return self.concreteness_of(self.content)
+    def of_content(self) -> InContext:
+        return self.in_context(self.content)
 
     @cached_property
     def rated(self) -> Rated:
@@ -108,7 +122,7 @@ class Passage:
         is_unit = np.ones(len(tokens), bool)
         is_unit[compounds.first] = is_unit[compounds.last - 1] = False
         units = is_unit[self.content].nonzero()[0]
-        positions, alone = self.content[units], self.concreteness
+        positions, alone = self.content[units], self.of_content.concreteness
         found = Concreteness(alone.value[units], alone.norm_row[units])
         at, first = positions.searchsorted(compounds.last), positions.copy()
         found.value[at], found.norm_row[at] = norms.ratings[compounds.norm_row], compounds.norm_row
@@ -124,22 +138,6 @@ class Passage:
     @cached_property
     def pairs(self) -> Pairs:
         return Pairs.of(self.lemmas(self.pair_adjectives), self.lemmas(self.pair_nouns))
-
-    def _standard_rating(self, content: Integers) -> Floats:
-        """As the readers learnt it: under the default norms."""
-        if len(content) == len(self.content) and self.basis.evidence.own_norms is None:
-            return self.concreteness.value  # which other columns need too
-        return concreteness(self.basis.models.table, default_norms(), *self._sought(content)).value
-
-    def nonliteral(self, content: Integers) -> Floats:
-        """Of these content words. Only one that lexdim knows has a value."""
-        is_unknown = np.isnan(self._standard_rating(content))
-        return np.where(is_unknown, np.nan, self.judged.nonliteral[content])
-
-    def sense_concreteness(self, content: Integers) -> Floats:
-        sense, doubt = self.judged.sense[content], self.judged.doubt[content]
-        values: Floats = sense_concreteness(self._standard_rating(content), sense, doubt)
-        return values.clip(1, 5).round(2)
 
     def places(self, positions: Integers) -> dict[str, Any]:
         return {
@@ -198,7 +196,7 @@ class Reading:
         has_known_word = np.zeros(len(self.texts), bool)
         for passage in (passage for passage in self.passages if len(passage.words)):
             owner, forms = passage.document[passage.words], passage.tokens.form[passage.words]
-            starts = (np.diff(owner, prepend=MISSING) > 0).nonzero()[0]
+            starts = run_starts(owner)
             is_capitalized = passage.has_capital[passage.words]
             is_capitalized &= ~passage.batch.opens_sentence[passage.words]
             foreign[owner[starts]] += foreign_evidence(forms, starts, is_capitalized)

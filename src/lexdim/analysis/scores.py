@@ -10,7 +10,7 @@ from lexdim.analysis.columns import Result, declared
 from lexdim.analysis.passages import Passage, Reading
 from lexdim.annotate.tokenizer import is_digit
 from lexdim.annotate.tokens import WordClass
-from lexdim.base.arrays import MISSING, Flags, Floats, Integers, ratio
+from lexdim.base.arrays import MISSING, Flags, Floats, Integers, ratio, run_starts
 from lexdim.english.lists import word_list
 
 Sums = dict[str, Integers]
@@ -44,10 +44,10 @@ def _sums(passage: Passage, bounds: Integers, is_english: Flags) -> Sums:
     add("concreteness", units.positions, units.concreteness.value)
     add("rated", units.positions[is_rated], units.concreteness.value[is_rated])
     add("subjectivity", passage.adjectives, passage.subjectivity)
-    nonliteral, in_pairs = passage.nonliteral(passage.content), passage.pair_adjectives
+    nonliteral, in_pairs = passage.of_content.nonliteral, passage.pair_adjectives
     add("nonliteral", in_pairs, nonliteral[passage.content.searchsorted(in_pairs)])
     add("nonliteral words", passage.content, nonliteral)
-    add("sense", passage.content, passage.sense_concreteness(passage.content))
+    add("sense", passage.content, passage.of_content.sense_concreteness)
     add("opinion words", passage.words, passage.judged.opinion[passage.words])
     count("content", passage.content)
     for name, values in passage.added(passage.content).items():
@@ -113,7 +113,7 @@ def text_sums(reading: Reading) -> list[tuple[Integers, Sums]]:
     """For each passage, the texts that it has some of, and its sums for them."""
     found = []
     for passage in reading.passages:
-        starts = np.flatnonzero(np.diff(passage.document, prepend=MISSING))
+        starts = run_starts(passage.document)
         texts, bounds = passage.document[starts], np.append(starts, len(passage.document))
         found.append((texts, _sums(passage, bounds, reading.is_english[texts])))
     return found

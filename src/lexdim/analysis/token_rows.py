@@ -36,9 +36,9 @@ def token_rows(passage: Passage, is_english: Flags) -> pl.DataFrame:
         "compound": spread(units.positions[is_compound], compounds),
         "subjectivity": spread(passage.adjectives, passage.subjectivity),
         "noun": spread(passage.pair_adjectives, passage.lemmas(passage.pair_nouns).series()),
-        "nonliteral": spread(passage.content, passage.nonliteral(passage.content)),
+        "nonliteral": spread(passage.content, passage.of_content.nonliteral),
         "opinion": spread(words, passage.judged.opinion[words]),
-        "sense_concreteness": spread(passage.content, passage.sense_concreteness(passage.content)),
+        "sense_concreteness": spread(passage.content, passage.of_content.sense_concreteness),
     }
     added = {name: spread(words, values) for name, values in passage.added(words).items()}
     return declared(Result.TOKENS, columns | added)

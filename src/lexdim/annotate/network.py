@@ -17,6 +17,7 @@ from lexdim.annotate.tokens import NO_HEAD, Role, WordClass
 from lexdim.base.arrays import MISSING, Flags, Integers
 from lexdim.base.hashing import KeyIndex
 from lexdim.base.resources import DATA
+from lexdim.base.workers import keep_freed_memory
 from lexdim.english.usage import Trait, have
 from lexdim.english.words import form_property, listed_forms
 
@@ -52,9 +53,7 @@ _CLASSES = np.arange(len(WordClass.NAMES), dtype=np.uint16)[:, None]
 
 class Network:
     def __init__(self) -> None:
-        # Once glibc has freed a block this large, it keeps every batch's arrays for the next one,
-        # and does not fetch fresh pages each time.
-        np.empty(32_000_000, np.uint8)
+        keep_freed_memory()
         keys, words, self._affixes, shapes = (
             np.load(FOLDER / f"{name}.npy") for name in ("keys", "words", "affixes", "shapes")
         )

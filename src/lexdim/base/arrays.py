@@ -55,6 +55,13 @@ def take(values: Floats, rows: Integers) -> Floats:
     return found
 
 
+def run_starts(values: Integers) -> Integers:
+    """Where each run of equal values begins."""
+    differs = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=differs[1:])
+    return np.flatnonzero(differs)
+
+
 def run_sums(rows: NDArray[np.uint8], bounds: Integers) -> Integers:
     """The sums of the rows between each two of `bounds`. The width is a multiple of four."""
     # Four columns are added at once as one 64-bit number, in pieces too short to overflow.

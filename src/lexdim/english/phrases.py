@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
-import polars as pl
 
-from lexdim.base.arrays import MISSING, Integers, distinct
+from lexdim.base.arrays import MISSING, Integers
 from lexdim.base.hashing import KeyIndex, Keys
 from lexdim.english.morphology import american, british
 from lexdim.english.words import WordIndex, Words, form_property, listed_count
@@ -24,11 +23,6 @@ def _keys(parts: Sequence[Words]) -> Keys:
     return keys.view(np.uint64)
 
 
-def _as_words(folded: pl.Series) -> Words:
-    values, positions = distinct(folded)
-    return Words.of(values)[positions]
-
-
 class PhraseIndex:
     """Only the phrases whose key is that of some phrase in the column are spelled out."""
 
@@ -39,7 +33,9 @@ class PhraseIndex:
     def _filter(self) -> KeyIndex:
         phrases, keys = self._index.words.str.split(" "), []
         for length in (2, 3):
-            words = _as_words(phrases.filter(phrases.list.len() == length).explode().drop_nulls())
+            words = Words.written(
+                phrases.filter(phrases.list.len() == length).explode().drop_nulls()
+            )
             keys.append(_keys([words[place::length] for place in range(length)]))
         return KeyIndex(np.unique(np.concatenate(keys)))
 

@@ -7,14 +7,13 @@ from typing import Any, Final, Generic, TypeVar
 import numpy as np
 import polars as pl
 
-from lexdim.base.arrays import MISSING, Floats, Integers, distinct, frame
+from lexdim.base.arrays import MISSING, Floats, Integers, distinct, frame, run_starts
 from lexdim.base.errors import LexdimError, listing
 from lexdim.base.resources import DATA
 from lexdim.base.version import VERSION
 from lexdim.english.words import WordIndex, Words
 from lexdim.lexicon import measures
 from lexdim.lexicon.counts import TALLIES
-from lexdim.lexicon.key_sums import run_starts
 from lexdim.lexicon.norms import Norms, default_norms
 from lexdim.lexicon.store import MEANS, PAIR_TOTALS, Stored, open_stored
 

@@ -5,7 +5,7 @@ from typing import Final
 
 import numpy as np
 
-from lexdim.base.arrays import Integers
+from lexdim.base.arrays import Integers, run_starts
 
 # A key holds a group, and below it one word or two.
 WORD_BITS: Final = 25
@@ -58,13 +58,6 @@ class KeySums:
         self._placed, self._single, self._weighted = np.zeros(0, np.int64), [], [total]
         self._room = max(_FEWEST_TO_SUM, 2 * len(keys))
         return total
-
-
-def run_starts(values: Integers) -> Integers:
-    """Where each run of equal values begins."""
-    differs = np.ones(len(values), bool)
-    np.not_equal(values[1:], values[:-1], out=differs[1:])
-    return np.flatnonzero(differs)
 
 
 def counted(keys: Integers) -> Sums:

@@ -7,7 +7,7 @@ from typing import Final
 
 import numpy as np
 
-from lexdim.base.arrays import Flags, Floats, Integers
+from lexdim.base.arrays import Flags, Floats, Integers, run_starts
 from lexdim.english.words import Words, listed_count
 from lexdim.lexicon.counts import (
     FEATURE_EVENTS,
@@ -17,7 +17,7 @@ from lexdim.lexicon.counts import (
     RATING_PRODUCTS,
     WORD_REPEATS,
 )
-from lexdim.lexicon.key_sums import WORD_BITS, WORD_MASK, KeySums, counted, run_starts
+from lexdim.lexicon.key_sums import WORD_BITS, WORD_MASK, KeySums, counted
 from lexdim.lexicon.norms import default_norms
 from lexdim.lexicon.rates import Supplies
 
