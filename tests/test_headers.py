@@ -177,6 +177,22 @@ def test_a_first_word_that_is_also_a_usual_name(command):
     assert command("words", "value", "--norms", name).out == outcome.out
 
 
+def test_the_header_option_reaches_added_norms(command):
+    added = "age=" + str(write("a.csv", "Spring norms\nword,age\ndog,3.5\n"))
+    assert "--norms-header" in command("words", "dog", "--add-norms", added).err
+    outcome = command("words", "dog", "--add-norms", added, "--norms-header", "2")
+    assert outcome.table["age"].item() == "3.5" and "--norms-header" not in outcome.err
+    with pytest.raises(lexdim.LexdimError, match="is for a file"):
+        lexdim.load(norms_header=2)
+
+
+def test_a_workers_notice_reaches_the_caller():
+    files = [write(f"{name}.csv", "id,text\n1,A red car.\nid,text\n2,A dog.\n") for name in "ab"]
+    with pytest.warns(LexdimWarning, match="skipped the header again") as heard:
+        lexdim.build(files, workers=2, group_by="file")
+    assert len(heard) == 2
+
+
 def test_labelled_files_name_what_they_leave_out():
     with pytest.warns(LexdimWarning, match="read as data"):
         assert len(read_labelled(write("a.csv", "black,mood,metaphor\nred,car,literal\n"))) == 2

@@ -160,3 +160,15 @@ def test_participants_numbers_are_no_years(command, first, is_trend):
     write("a.csv", f"n,text\n{first},A red door.\n{first + 1},A cold day.\n")
     assert command("score", "a.csv", "--by", "n", "-o", "page.html").status == 0
     assert ('"field":"year"' in Path("page.html").read_text(encoding="utf-8")) == is_trend
+
+
+def test_a_table_wider_than_the_terminal_goes_on_below(monkeypatch):
+    numbers = {f"documents_of_side_{number}": [1000 + number] for number in range(9)}
+    table = pl.DataFrame({"adjective": ["dark"]} | numbers)
+    report = Report("Title", [Section("Wide", tables={"wide": table})])
+    monkeypatch.setenv("COLUMNS", "60")
+    text = str(report)
+    assert max(map(len, text.split("\n"))) <= 60 and text.count("dark") == 5
+    assert all(f"1,00{number}" in text for number in range(9))
+    monkeypatch.setenv("COLUMNS", "300")
+    assert str(report).count("dark") == 1

@@ -40,6 +40,7 @@ def load(
     norms: Location | Norms | None = None,
     norms_scale: Scale | None = None,
     add_norms: NormsToAdd = (),
+    norms_header: Header = None,
     encoding: str = "utf-8",
     group: str | None = None,
     model: Location | TrainedModel | None = None,
@@ -49,19 +50,22 @@ def load(
     """A saved lexicon, or the default one.
 
     `norms` replaces the concreteness ratings, and `norms_scale` is their lowest and highest rating
-    if not 1 and 5. `add_norms` adds a column for each, as in {"valence": "norms.csv:V.Mean"}, and
-    `encoding` is that of all these files. `model` is one that `train` made, which adds columns to
-    `pairs` and `find`. `models` is a folder of fitted models to use in place of the shipped ones.
+    if not 1 and 5. `add_norms` adds a column for each, as in {"valence": "norms.csv:V.Mean"}.
+    `norms_header` and `encoding` are those of all these files. `model` is one that `train` made,
+    which adds columns to `pairs` and `find`. `models` is a folder of fitted models to use in place
+    of the shipped ones.
     `encoder` is a folder with the large reader's `roberta-base`; by default, LEXDIM_ENCODER.
     """
     if norms_scale and (norms is None or isinstance(norms, Norms)):
         raise LexdimError(
             "--norms-scale describes a file of your own norms. Give that with --norms."
         )
+    if norms_header is not None and norms is None and not add_norms:
+        raise LexdimError("--norms-header is for a file of --norms or --add-norms.")
     own_norms = (
         norms
         if norms is None or isinstance(norms, Norms)
-        else read_norms(norms, norms_scale, encoding=encoding)
+        else read_norms(norms, norms_scale, encoding=encoding, header=norms_header)
     )
     if folder is None and own_norms is None:
         evidence = default_evidence()
@@ -72,7 +76,7 @@ def load(
     own_model = (
         model if model is None or isinstance(model, TrainedModel) else TrainedModel.load(model)
     )
-    added = read_added(add_norms, encoding)
+    added = read_added(add_norms, encoding=encoding, header=norms_header)
     lexicon = Lexicon(Basis(evidence, _models(models, encoder), own_model, added))
     return lexicon if group is None else lexicon.group(group)
 

@@ -5,7 +5,7 @@ import shutil
 import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 from typing import Any, Final
 
 import polars as pl
@@ -43,7 +43,8 @@ class Report:
         }
 
     def __repr__(self) -> str:
-        parts, width = [cell_text(self.title)], min(shutil.get_terminal_size().columns, 100)
+        screen = shutil.get_terminal_size((0, 0)).columns  # 0 in a pipe
+        parts, width = [cell_text(self.title)], min(screen or 80, 100)
         for section in self.sections:
             body = [
                 textwrap.fill(cell_text(text), width, break_on_hyphens=False)
@@ -52,7 +53,7 @@ class Report:
             tables = {name: table for name, table in section.tables.items() if len(table)}
             for name, table in tables.items():
                 above = f"{caption(name)}:\n" if len(tables) > 1 else ""
-                body.append(above + table_text(table, width))
+                body.append(above + _in_blocks(table, width, screen))
             if body:
                 title = cell_text(section.title)
                 parts.append(f"{title}\n{'-' * len(title)}\n" + "\n\n".join(body))
@@ -96,6 +97,21 @@ def table_text(table: pl.DataFrame, width: int | None = None) -> str:
             parts = zip(aligns, cells, widths, strict=True)
             lines.append("  ".join(align(cell, size) for align, cell, size in parts).rstrip())
     return "\n".join(lines)
+
+
+def _in_blocks(table: pl.DataFrame, width: int, screen: int) -> str:
+    """A table that is wider than the screen goes on below, after its first columns of names."""
+
+    def is_too_wide(columns: list[str]) -> bool:
+        return max(map(len, table_text(table[columns], width).split("\n"))) > screen > 0
+
+    names = list(takewhile(lambda name: table[name].dtype == pl.String, table.columns))[:2]
+    blocks = [list(names)]
+    for name in table.columns[len(names) :]:
+        if blocks[-1] != names and is_too_wide([*blocks[-1], name]):
+            blocks.append(list(names))
+        blocks[-1].append(name)
+    return "\n\n".join(table_text(table[block], width) for block in blocks)
 
 
 def _wrapped(cell: str, width: int) -> list[str]:

@@ -83,6 +83,7 @@ class Chosen:
             norms=norms,
             norms_scale=None if norms else self.norms_scale,
             add_norms=self.add_norms,
+            norms_header=self.norms_header,
             encoding=self.encoding,
             group=self.group,
             model=self.model,
@@ -104,7 +105,7 @@ def lexicon(command: Callable[..., Any]) -> Callable[..., Any]:
         nargs=2,
     )
     @option("--norms-column", "NAME", "The column of those ratings, if unclear.")
-    @option("--norms-header", "ROW", "The row of their header, or none, if unclear.")
+    @option("--norms-header", "ROW", "The header's row in every file of norms, or none.")
     @option(
         "--add-norms",
         "NAME=FILE[:COLUMN]",
@@ -116,8 +117,8 @@ def lexicon(command: Callable[..., Any]) -> Callable[..., Any]:
     def with_choice(**values: Any) -> None:
         if values.get("encoder") and values["reader"] != "large":
             raise click.UsageError("--encoder is for --reader large.")
-        if (values["norms_column"] or values["norms_header"]) and not values["norms"]:
-            raise click.UsageError("--norms-column and --norms-header are for a file of --norms.")
+        if values["norms_column"] and not values["norms"]:
+            raise click.UsageError("--norms-column is for a file of --norms.")
         command(
             chosen=Chosen(*(values.pop(field.name, None) for field in fields(Chosen))), **values
         )

@@ -63,6 +63,7 @@ class ReadingLog:
     lines: Counter[str] = field(default_factory=Counter)
     damaged: set[str] = field(default_factory=set)
     digests: dict[Source, str] = field(default_factory=dict)
+    notices: list[tuple[str, str]] = field(default_factory=list)  # a worker's, for its parent
 
     def add(self, other: "ReadingLog") -> None:
         self.lines.update(other.lines)

@@ -4,7 +4,6 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from lexdim.base.arrays import MISSING, Flags, Integers, distinct
+from lexdim.base.hashing import KeyIndex, Keys
 from lexdim.base.resources import DATA
 from lexdim.english.folding import fold_column
 from lexdim.english.lists import word_list
@@ -20,8 +20,8 @@ FORMS_FILE = DATA / "english" / "forms.parquet"
 
 _NOT_YET = -2  # no row and no score is this
 _FEW = 16  # words; a call into Polars costs as much as seeking these one by one
-# Costs in units of one word's entry in a dictionary.
-_CALL_COST, _SEARCH_COST, _LONE_SEARCH_COST = 800, 5, 50
+# What a binary search costs, in units of one word's entry in the table that would replace it.
+_CALL_COST, _SEARCH_COST, _LONE_SEARCH_COST = 3000, 20, 50
 
 
 def _row_in(sorted_words: pl.Series, word: str) -> int:
@@ -29,26 +29,57 @@ def _row_in(sorted_words: pl.Series, word: str) -> int:
     return row if row < len(sorted_words) and sorted_words[row] == word else MISSING
 
 
+def _hashes_of(words: pl.Series | Sequence[str]) -> Keys:
+    strings = words.to_list() if isinstance(words, pl.Series) else words
+    return np.fromiter(map(hash, strings), np.int64, len(words)).view(np.uint64)
+
+
 class WordIndex:
     """Finds words in a sorted column, which has each only once.
 
-    It uses binary search until that has cost as much as making a dictionary will.
+    It uses binary search until that has cost as much as making a table will: a dictionary for
+    single words, and a table of hashes for many at once.
     """
 
     def __init__(self, sorted_words: pl.Series) -> None:
         self.words = sorted_words.rechunk()
-        self._patience = len(self.words)
+        self._patience = self._lone_patience = len(self.words)
 
     @cached_property
-    def _rows(self) -> dict[str, int]:
-        return dict(zip(self.words.to_list(), range(len(self.words)), strict=True))
+    def _strings(self) -> NDArray[np.object_]:
+        return self.words.to_numpy()
+
+    @cached_property
+    def _dictionary(self) -> dict[str, int]:
+        return dict(zip(self._strings, range(len(self.words)), strict=True))
+
+    @cached_property
+    def _hashes(self) -> Keys:
+        return _hashes_of(self.words)
+
+    @cached_property
+    def _by_hash(self) -> KeyIndex:
+        return KeyIndex(self._hashes)
+
+    @cached_property
+    def _row_of_form(self) -> Integers:
+        return self._by_hash.find(listed_forms()._hashes).astype(np.int32)
 
     def row(self, word: str) -> int:
         """The word's row, or MISSING. It is for rules that try many words, one at a time."""
-        if self._patience <= 0:
-            return self._rows.get(word, MISSING)
-        self._patience -= _LONE_SEARCH_COST
+        if self._lone_patience <= 0:
+            return self._dictionary.get(word, MISSING)
+        self._lone_patience -= _LONE_SEARCH_COST
         return _row_in(self.words, word)
+
+    def at(self, rows: Integers) -> list[str]:
+        strings: list[str]
+        if self._patience <= 0:
+            strings = self._strings.take(rows).tolist()
+        else:
+            self._patience -= _CALL_COST
+            strings = self.words[rows].to_list()
+        return strings
 
     def __contains__(self, word: str) -> bool:
         return self.row(word) != MISSING
@@ -59,17 +90,21 @@ class WordIndex:
             return np.array([self.row(word) for word in words], np.intp)
         self._patience -= _CALL_COST + _SEARCH_COST * len(words)
         if self._patience <= 0:
-            strings = words.to_list() if isinstance(words, pl.Series) else words
-            return np.fromiter(map(self._rows.get, strings, repeat(MISSING)), np.intp, len(words))
+            return self._by_hash.find(_hashes_of(words))
         sought = pl.Series(words, dtype=pl.String)
         rows = self.words.search_sorted(sought).to_numpy().astype(np.intp)
         is_found = self.words.gather(rows.clip(max=len(self.words) - 1)) == sought
         return np.where(is_found.to_numpy(), rows, MISSING)
 
-    @cached_property
-    def rows(self) -> "Remembered":
+    def rows(self, words: "Words") -> Integers:
         """The same for words as integers."""
-        return Remembered(lambda words: self.find(words.strings()), np.int32)
+        self._patience -= _SEARCH_COST * len(words)
+        if self._patience > 0:
+            return self.find(words.strings())
+        rows = self._row_of_form.take(words.ids, mode="clip")
+        if len(unlisted := words.unlisted_positions()):
+            rows[unlisted] = self.find(words[unlisted].strings())
+        return rows
 
 
 class Remembered:
@@ -157,7 +192,7 @@ class Words:
         unlisted, count = self.unlisted_positions(), listed_count()
         if len(unlisted) == len(self):
             return list(map(self.unlisted.__getitem__, (self.ids - count).tolist()))
-        strings: list[str] = listed_forms().words[np.minimum(self.ids, count - 1)].to_list()
+        strings = listed_forms().at(np.minimum(self.ids, count - 1))
         for position, index in zip(
             unlisted.tolist(), (self.ids[unlisted] - count).tolist(), strict=True
         ):

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Final
+from typing import Any, Final
 
 import polars as pl
 
@@ -57,7 +57,8 @@ def files_of(wanted: NormsToAdd) -> list[str]:
     return [_file_and_column(place)[0] for _, place in _named(wanted)]
 
 
-def read_added(wanted: NormsToAdd, encoding: str = "utf-8") -> tuple[AddedNorm, ...]:
+def read_added(wanted: NormsToAdd, **options: Any) -> tuple[AddedNorm, ...]:
+    """`options` are those of `open_table`."""
     added: list[AddedNorm] = []
     for name, place in _named(wanted):
         if not re.fullmatch(r"[^\W\d]\w*", name):
@@ -69,7 +70,7 @@ def read_added(wanted: NormsToAdd, encoding: str = "utf-8") -> tuple[AddedNorm, 
             added += _lancaster(name, column)
             continue
         option = f"--add-norms {name}={Path(file).name}:COLUMN"
-        norms, column = read_ratings(file, column, option, names=(name,), encoding=encoding)
+        norms, column = read_ratings(file, column, option, names=(name,), **options)
         added.append(AddedNorm(name, f"{norms.name}, column {column}", norms))
     return tuple(added)
 

@@ -7,6 +7,7 @@ from typing import Any, Final
 import polars as pl
 
 from lexdim.base.errors import LexdimError, listing
+from lexdim.base.notices import notify
 from lexdim.english.folding import fold_column
 from lexdim.io.files import Location, find_sources, one_source
 from lexdim.io.source import Source
@@ -14,7 +15,7 @@ from lexdim.io.tables.columns import PHRASES, find_column, named_column, pair_co
 from lexdim.io.tables.header import Header
 from lexdim.io.tables.layout import Wanted, plain_name
 from lexdim.io.tables.reading import check_sheet, open_table
-from lexdim.io.tables.table import Rows, Table, notify
+from lexdim.io.tables.table import Rows, Table
 from lexdim.study.frames import as_table, is_pandas
 from lexdim.study.words_in_context import CONTEXT_NAMES, WORD_NAMES, words_in
 

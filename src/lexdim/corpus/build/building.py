@@ -8,6 +8,7 @@ from typing import Any
 from lexdim.annotate import pipelines
 from lexdim.annotate.network import NAME
 from lexdim.base.errors import LexdimError, LexdimWarning, listing
+from lexdim.base.notices import notify
 from lexdim.base.progress import progress_bar
 from lexdim.base.workers import worker_count
 from lexdim.corpus.blocks import ReadingLog
@@ -62,6 +63,8 @@ def count_corpus(
     def take(counts: NumberedCounts, found: ReadingLog) -> None:
         total.add(counts)
         log.add(found)
+        for name, notice in found.notices:
+            notify(name, notice)
 
     with dask_client(scheduler) if scheduler else nullcontext() as client:
         if client:

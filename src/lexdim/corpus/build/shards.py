@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Final
 
+from lexdim.base.notices import held_notices
 from lexdim.base.version import VERSION
 from lexdim.base.workers import keep_freed_memory
 from lexdim.corpus import blocks
@@ -46,11 +47,12 @@ def count_shard(
     settings = shard.reader.settings
     log = ReadingLog(settings.skip_bad)
     tallies = {EVERYTHING: Tally(shard.supplies, settings.group_name)}
-    for group, pieces in groupby(shard.pieces, lambda piece: settings.group_of(piece.source)):
-        for tokens, supplies, document in shard.reader.read_pieces(list(pieces), log, advance):
-            if supplies not in tallies:
-                tallies[supplies] = Tally(supplies & shard.supplies, settings.group_name)
-            tallies[supplies].add(tokens, document, group)
+    with held_notices() as log.notices:
+        for group, pieces in groupby(shard.pieces, lambda piece: settings.group_of(piece.source)):
+            for tokens, supplies, doc in shard.reader.read_pieces(list(pieces), log, advance):
+                if supplies not in tallies:
+                    tallies[supplies] = Tally(supplies & shard.supplies, settings.group_name)
+                tallies[supplies].add(tokens, doc, group)
     for piece in shard.pieces:
         if piece.first == 0 and piece.source not in log.digests:
             log.digests[piece.source] = piece.source.digest()

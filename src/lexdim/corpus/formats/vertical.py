@@ -1,7 +1,6 @@
 """A token a line: the vertical text of CWB and Sketch Engine, and COCA's word, lemma, tag."""
 
 import re
-import warnings
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,7 +10,8 @@ import polars as pl
 
 from lexdim.annotate.given import words_from
 from lexdim.annotate.tagsets import best_tagset
-from lexdim.base.errors import LexdimError, LexdimWarning
+from lexdim.base.errors import LexdimError
+from lexdim.base.notices import notify
 from lexdim.corpus.blocks import Block
 from lexdim.corpus.formats.format import (
     BlockFormat,
@@ -135,8 +135,7 @@ class Vertical(BlockFormat):
         is_header = lines["line"] == self.header
         titles = (is_header.arg_max() or 0) if block.offset == 0 else 0
         if titles:
-            message = f"{block.source.name}: skipped {titles} lines above the header."
-            warnings.warn(message, LexdimWarning, stacklevel=2)
+            notify(block.source.name, f"skipped {titles} lines above the header")
         return lines.filter(~is_header)[titles:]
 
     def _metadata(self, lines: pl.DataFrame, field: str) -> pl.Series:

@@ -1,7 +1,6 @@
 """PDF: the lines of each page, and where they stand."""
 
 import re
-import warnings
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
@@ -9,7 +8,8 @@ from typing import Any
 
 import pypdfium2 as pdfium
 
-from lexdim.base.errors import LexdimError, LexdimWarning, listing
+from lexdim.base.errors import LexdimError, listing
+from lexdim.base.notices import notify
 from lexdim.io.documents.document import MOST_MARKUP, Document
 from lexdim.io.documents.typesetting import PrintedLine, paragraphs_of
 
@@ -47,11 +47,10 @@ def prose(document: Document) -> Iterator[str]:
             f"{document.name} has no text, so it may be a scan. Run text recognition (OCR) on it."
         )
     if scanned:
-        warnings.warn(
-            f"{document.name} has only pictures on page {listing(scanned)}. If they are scans, "
-            "run text recognition (OCR) on it.",
-            LexdimWarning,
-            stacklevel=2,
+        notify(
+            document.name,
+            f"there are only pictures on page {listing(scanned)}. If they are scans, run text "
+            "recognition (OCR) on it",
         )
     return paragraphs_of(pages)
 

@@ -12,6 +12,7 @@ import numpy as np
 import polars as pl
 
 from lexdim.base.errors import LexdimError, listing
+from lexdim.base.notices import notify
 from lexdim.io.source import LONGEST_LINE, whole_lines
 from lexdim.io.streams import CHUNK_BYTES
 from lexdim.io.tables.header import SAMPLE_ROWS, Layout, Line, find_layout, top_lines
@@ -23,7 +24,6 @@ from lexdim.io.tables.table import (
     Rows,
     Table,
     check_width,
-    notify,
 )
 
 LONGEST_CELL: Final = 100_000_000  # characters

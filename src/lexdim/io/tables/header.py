@@ -8,9 +8,10 @@ from functools import cached_property
 from typing import Final, NamedTuple
 
 from lexdim.base.errors import LexdimError, listing
+from lexdim.base.notices import notify
 from lexdim.english.usage import Trait, has
 from lexdim.io.tables.layout import Wanted, plain_name, unique_names
-from lexdim.io.tables.table import BATCH_CHARACTERS, notify
+from lexdim.io.tables.table import BATCH_CHARACTERS
 
 Header = int | str | None  # a row from 1, rows such as "1-2", or "none"; None follows the rules
 

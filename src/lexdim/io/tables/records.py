@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from lexdim.base.errors import LexdimError, listing
+from lexdim.base.notices import notify
 from lexdim.io.source import held
 from lexdim.io.tables.cells import column_of, kinds_in
 from lexdim.io.tables.table import (
@@ -20,7 +21,6 @@ from lexdim.io.tables.table import (
     Rows,
     Table,
     check_width,
-    notify,
 )
 
 Records = dict[int, dict[str, Any]]  # by their lines, or their places in an array

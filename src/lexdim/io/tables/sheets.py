@@ -10,10 +10,11 @@ import numpy as np
 import polars as pl
 
 from lexdim.base.errors import LexdimError, listing
+from lexdim.base.notices import notify
 from lexdim.io.streams import DAMAGE
 from lexdim.io.tables.cells import LARGEST_EXACT, column_of, text_of
 from lexdim.io.tables.header import Line, find_layout, top_lines
-from lexdim.io.tables.table import LARGEST_HELD, Opening, Table, notify, too_large
+from lexdim.io.tables.table import LARGEST_HELD, Opening, Table, too_large
 
 ABOUT_SHEET: Final = "About lexdim"
 

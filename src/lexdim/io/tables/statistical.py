@@ -11,8 +11,9 @@ import numpy as np
 import polars as pl
 
 from lexdim.base.errors import LexdimError, listing
+from lexdim.base.notices import notify
 from lexdim.io.tables.cells import LARGEST_EXACT, MIXED, as_text, column_of, values_in
-from lexdim.io.tables.table import Codebook, Notes, Opening, Table, notify
+from lexdim.io.tables.table import Codebook, Notes, Opening, Table
 
 
 @dataclass(frozen=True)

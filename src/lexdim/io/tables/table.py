@@ -1,6 +1,5 @@
 """A user's table, whatever file it came from."""
 
-import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from lexdim.base.arrays import Integers
-from lexdim.base.errors import LexdimError, LexdimWarning
+from lexdim.base.errors import LexdimError
 from lexdim.io.source import Source
 from lexdim.io.streams import DAMAGE, chunks_of
 from lexdim.io.tables.cells import plain
@@ -138,7 +137,3 @@ def check_width(name: str, columns: int) -> None:
 
 def too_large(name: str) -> LexdimError:
     return LexdimError(f"{name} unpacks to over 2 GB, the limit for its kind. Save it as CSV.")
-
-
-def notify(name: str, notice: str) -> None:
-    warnings.warn(f"{name}: {notice}.", LexdimWarning, stacklevel=2)
