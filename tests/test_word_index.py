@@ -3,17 +3,29 @@ import random
 import numpy as np
 import polars as pl
 
+from lexdim.base.workers import map_in_order
 from lexdim.english.words import Remembered, WordIndex, Words, listed_forms
 
 
-def test_an_index_answers_alike_before_and_after_it_makes_its_dictionary():
+def test_an_index_answers_alike_before_and_after_it_makes_its_tables():
     rng = random.Random(0)
-    known = sorted({"".join(rng.choices("abcé猫 -", k=5)) for _ in range(9000)})
+    known = sorted({"".join(rng.choices("abcé猫 -", k=5)) for _ in range(9000)} | {"cab"})
     index, rows = WordIndex(pl.Series(known)), {word: row for row, word in enumerate(known)}
     for size in (1, 5, 40, 200, 2000, 40, 1):
         sought = ["".join(rng.choices("abcé猫 -", k=5)) for _ in range(size)]
         assert index.find(sought).tolist() == [rows.get(word, -1) for word in sought]
+        assert [index.row(word) for word in sought] == index.find(sought).tolist()
+        assert index.at(np.arange(size)) == known[:size]
+        mixed = [*sought, *listed_forms().words.sample(size, seed=size)]
+        assert index.rows(Words.of(mixed)).tolist() == [rows.get(word, -1) for word in mixed]
     assert WordIndex(pl.Series([], dtype=pl.String)).find(known).max() == -1
+
+
+def test_an_index_that_has_made_its_tables_works_in_another_process():
+    known = [f"word {number:02}" for number in range(50)]
+    index = WordIndex(pl.Series(known))
+    assert index.find(known).tolist() == list(range(50))
+    assert next(map_in_order(index.find, [known], workers=2)).tolist() == list(range(50))
 
 
 def test_a_listed_form_is_asked_about_once():

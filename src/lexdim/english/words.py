@@ -45,6 +45,10 @@ class WordIndex:
         self.words = sorted_words.rechunk()
         self._patience = self._lone_patience = len(self.words)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The tables stay behind, since each process hashes strings in its own way."""
+        return WordIndex, (self.words,)
+
     @cached_property
     def _strings(self) -> NDArray[np.object_]:
         return self.words.to_numpy()

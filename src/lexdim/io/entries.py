@@ -2,7 +2,6 @@
 
 import os
 import re
-import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -13,7 +12,8 @@ from typing import Any, TypedDict, Unpack
 import numpy as np
 import polars as pl
 
-from lexdim.base.errors import LexdimError, LexdimWarning, check_choice, listing
+from lexdim.base.errors import LexdimError, check_choice, listing
+from lexdim.base.notices import held_notices
 from lexdim.io.files import UNITS, find_sources
 from lexdim.io.source import Source, held
 from lexdim.io.tables.cells import as_text
@@ -157,7 +157,7 @@ class Input:
 
     def _aligned_batches(self, advance: Advance) -> Iterator[Batch]:
         """Files whose columns may differ."""
-        with warnings.catch_warnings(action="ignore", category=LexdimWarning):  # they come again
+        with held_notices():  # they come again
             samples = (next(self._batches([source], lambda _: None)) for source in self.sources)
             shapes = [(one.beside.schema, one.origin.schema, one.echoes) for one in samples]
         besides, origins, echoes = zip(*shapes, strict=True)
