@@ -12,6 +12,7 @@ from lexdim.base.arrays import Integers
 from lexdim.english.morphology import Mapping, lemmas
 from lexdim.english.words import Words
 from lexdim.lexicon import measures
+from lexdim.lexicon.evidence import default_evidence
 from lexdim.models import modification, nonliteral
 from lexdim.models.pair_inputs import PairInputs, Pairs
 from lexdim.models.phrases import phrase_concreteness
@@ -74,7 +75,10 @@ def pair_columns(
     forms, at_form = noun_forms.distinct()
     rating = basis.concreteness(forms, "noun").value[at_form]
     expected = of_adjective["expected_concreteness"][at_adjective]
-    count = evidence.pair_counts(pairs.adjectives[at_adjective], pairs.nouns[at_noun])
+    features = PairInputs.of(models.table, evidence, pairs)
+    count = features.usual_count
+    if evidence is not default_evidence():
+        count = evidence.pair_counts(pairs.adjectives[at_adjective], pairs.nouns[at_noun])
     adjective_subjectivity = subjectivity(models, evidence, pairs.adjectives)
     is_known = is_a_word(pairs.adjectives, adjective_subjectivity, of_adjective["occurrences"])[
         at_adjective
@@ -83,7 +87,6 @@ def pair_columns(
     is_known &= ~lacks_own_counts(manifest, pairs.adjectives)[at_adjective]
     is_known &= ~lacks_own_counts(manifest, pairs.nouns)[at_noun]
 
-    features = PairInputs.of(models.table, evidence, pairs)
     alone = nonliteral.alone(models, features)
     kind, kind_probability = modification.classify(models, features, alone)
     columns = {

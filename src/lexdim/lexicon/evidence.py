@@ -7,7 +7,7 @@ from typing import Any, Final, Generic, TypeVar
 import numpy as np
 import polars as pl
 
-from lexdim.base.arrays import MISSING, Floats, Integers, distinct, frame, run_starts
+from lexdim.base.arrays import MISSING, Floats, Integers, frame, run_starts
 from lexdim.base.errors import LexdimError, listing
 from lexdim.base.resources import DATA
 from lexdim.base.version import VERSION
@@ -87,14 +87,15 @@ class PairTable:
 
     def __init__(self, table: pl.DataFrame) -> None:
         runs = table["adjective"].rle().struct.unnest()
-        values, noun = distinct(table["noun"])
-        nouns = values.unique().sort()
+        nouns = table["noun"].unique().sort()
         self.adjectives, self.nouns = WordIndex(runs["value"]), WordIndex(nouns)
         keys = np.repeat(np.arange(len(runs)) * len(nouns), runs["len"].to_numpy())
-        keys += self.nouns.find(values).take(noun)
-        firsts = run_starts(keys)
-        self._keys = keys[firsts]
-        self.count: Integers = np.add.reduceat(table["count"].to_numpy(), firsts)
+        keys += table["noun"].cast(pl.Enum(nouns)).to_physical().to_numpy()
+        count = table["count"].to_numpy()
+        if len(firsts := run_starts(keys)) < len(keys):
+            keys, count = keys[firsts], np.add.reduceat(count, firsts)
+        self._keys = keys
+        self.count: Integers = count
 
     @cached_property
     def adjective(self) -> Integers:

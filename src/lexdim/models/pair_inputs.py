@@ -64,6 +64,7 @@ class PairInputs:
     nouns: Floats
     pair: Floats
     ratings: Floats  # the adjective's and the noun's concreteness, unrounded
+    usual_count: Floats  # in the default lexicon
     adjective_rows: Integers  # in the word table
     noun_rows: Integers
     is_known: Flags
@@ -107,7 +108,8 @@ class PairInputs:
             similarity[part] = np.einsum(
                 "ij,ij->i", adjective_vectors[at_adjective[part]], noun_vectors[at_noun[part]]
             )
-        count = np.log1p(usual.pair_counts(pairs.adjectives[at_adjective], pairs.nouns[at_noun]))
+        usual_count = usual.pair_counts(pairs.adjectives[at_adjective], pairs.nouns[at_noun])
+        count = np.log1p(usual_count)
         pair = np.column_stack(
             [
                 8 * similarity / (DIMENSIONS * VECTOR_STEPS**2) - 0.5,
@@ -123,6 +125,7 @@ class PairInputs:
             np.hstack([noun_vectors, in_steps(noun_numbers)]),
             in_steps(pair),
             np.column_stack([adjective_rating[at_adjective], noun_rating[at_noun]]),
+            usual_count,
             adjective_rows,
             noun_rows,
             (adjective_rows != MISSING)[at_adjective] & (noun_rows != MISSING)[at_noun],
