@@ -53,7 +53,7 @@ def report(dev: pl.DataFrame) -> str:
     for label, source in (
         ("nonliteral", "vua"),
         ("nonliteral", "written figures"),
-        ("nonliteral", "written uses"),
+        ("contrasted", "written uses"),
         ("figurative", "senses"),
     ):
         words, scores = labelled_words(dev, label, source)

@@ -1,10 +1,13 @@
 """What keeps the large reader from learning its few labelled sentences by heart."""
 
+from collections.abc import Iterator
+
 import torch
 from torch import Tensor, nn
 
 MASKED = 0.05  # the share of pieces that the encoder is not shown
 NOISE = 0.15  # in standard deviations of the embeddings
+PUSH = 0.134  # for each piece, whose embedding is about 9 long
 
 
 class PooledDropout(nn.Module):
@@ -38,3 +41,21 @@ def disturb(encoder, splitter) -> None:
     for name, layer in list(encoder.named_modules()):
         if isinstance(layer, nn.Dropout) and layer.p:
             encoder.set_submodule(name, PooledDropout(layer.p))
+
+
+def adversarial_turns(encoder) -> Iterator[None]:
+    """Two turns at one batch. In the second, its embeddings are pushed to raise the loss."""
+    seen = []
+
+    def watched(_, __, states: Tensor) -> Tensor:
+        seen.append(states.detach().requires_grad_())
+        return seen[0]
+
+    def pushed(_, __, states: Tensor) -> Tensor:
+        slope = seen[0].grad.float()
+        way = nn.functional.normalize(slope.flatten(1)).view_as(slope)
+        return states + (PUSH * states.shape[1] ** 0.5 * way).to(states.dtype)
+
+    for hook in (watched, pushed):
+        with encoder.embeddings.register_forward_hook(hook):
+            yield

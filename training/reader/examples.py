@@ -19,8 +19,9 @@ from training.corpus import paragraphs_of
 from training.folders import MODELS, SHIPPED, sources
 
 HERE = Path(__file__).parent
-# What a word can be labelled with. `figurative` is a model's idea of `nonliteral`.
-LABELS = ("nonliteral", "opinion", "sense", "figurative")
+# A model's ideas of `nonliteral`: of words that were drawn, and of words written to show both uses.
+MODEL_LABELS = ("figurative", "contrasted")
+LABELS = ("nonliteral", "opinion", "sense", *MODEL_LABELS)  # what a word can be labelled with
 SENTENCE_OPINION = (0.0, 0.15, 0.5, 0.85, 1.0)  # for the labels 0 to 4
 WORD_MARKS = {"+": ("opinion", 1.0), "~": ("opinion", 0.5), "*": ("nonliteral", 1.0)}
 
@@ -110,7 +111,7 @@ def _uses() -> Iterator[Example]:
                 r"([*=])([\w-]+)(?:\{(.+?)\})?|([^*=]+)", line
             ):
                 place = len(text), len(text) + len(word)
-                spans += [(*place, "nonliteral", float(mark == "*"))] if mark else []
+                spans += [(*place, "contrasted", float(mark == "*"))] if mark else []
                 spans += [(*place, "sense", float(sense))] if sense else []
                 text += word + rest
             yield Example("written uses", text, _is_dev(group), None, spans)

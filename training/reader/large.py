@@ -21,12 +21,18 @@ from lexdim.models.readers.judgement import as_rating, sense_concreteness
 from lexdim.models.readers.large_network import LargeNetwork, split_into_pieces
 from training.folders import SEED, whole_or_not, work_file
 from training.reader.dev import calibrate, labelled_words, report
-from training.reader.disturbing import disturb
-from training.reader.examples import HERE, as_sentences, example_files, labelled_examples
+from training.reader.disturbing import adversarial_turns, disturb
+from training.reader.examples import (
+    HERE,
+    MODEL_LABELS,
+    as_sentences,
+    example_files,
+    labelled_examples,
+)
 
 # Each source's passes, and how far through the run they last. The human labels have the last word.
 PASSES = {
-    "vua": (5, 1.0),
+    "vua": (4, 1.0),
     "newssd": (3, 1.0),
     "opinions": (2, 0.97),
     "senses": (2, 0.85),
@@ -37,6 +43,7 @@ PASSES = {
 WEIGHTS = {
     "nonliteral": 1.0,
     "figurative": 0.7,
+    "contrasted": 0.7,
     "opinion": 0.4,
     "sentence": 1.5,
     "sense": 2.5,
@@ -47,6 +54,7 @@ BATCH_PIECES, POOL = 560, 1500
 AVERAGED = 0.997  # the weights that ship are a running mean over the steps
 LOWER_CASED, SPACED_OUT = 0.12, 0.05  # shares of sentences, as people and tokenizers write them
 WEIGHT_DECAY = 0.2
+_READIER_SPEED = 10  # lets the offsets learn at the adapters' rate
 
 
 def _varied(row: dict, rng: random.Random) -> dict:
@@ -62,9 +70,9 @@ def _varied(row: dict, rng: random.Random) -> dict:
 
 def _batches(rows: list[dict], splitter) -> list[list[dict]]:
     pieces = split_into_pieces(splitter, [row["spelled"] for row in rows])
-    batches = [[]]
+    batches = []
     for row, own in sorted(zip(rows, pieces, strict=True), key=lambda both: len(both[1].ids)):
-        if batches[-1] and (len(batches[-1]) + 1) * len(own.ids) > BATCH_PIECES:
+        if not batches or (len(batches[-1]) + 1) * len(own.ids) > BATCH_PIECES:
             batches.append([])
         batches[-1].append(row | {"pieces": own})
     return batches
@@ -79,13 +87,15 @@ def _steps(sentences: pl.DataFrame, splitter) -> list[list[dict]]:
             timed += [((n + rng.random()) / passes * end, _varied(row, rng)) for n in range(passes)]
     rows, steps = [row for _, row in sorted(timed, key=lambda both: both[0])], []
     for start in range(0, len(rows), POOL):
-        batches = _batches(rows[start : start + POOL], splitter)
+        pool, batches = rows[start : start + POOL], []
+        for is_vua in (True, False):  # apart, since only VUA's batches get a second turn
+            batches += _batches([r for r in pool if (r["source"] == "vua") == is_vua], splitter)
         steps += rng.sample(batches, len(batches))
     return steps
 
 
 def _loss(network: LargeNetwork, batch: list[dict], readier: Tensor) -> Tensor:
-    """`readier` is how much more readily the labelling model than VUA calls a word non-literal."""
+    """`readier` is how much more readily than VUA each of MODEL_LABELS calls a word non-literal."""
 
     def column(name: str) -> Tensor:
         return torch.tensor([value for row in batch for value in row[name]])
@@ -104,10 +114,13 @@ def _loss(network: LargeNetwork, batch: list[dict], readier: Tensor) -> Tensor:
     is_content, rating = column("word_class") >= WordClass.NOUN, column("rating")
     own = as_rating(sense.sigmoid())
     in_context = sense_concreteness(rating.nan_to_num(), own, doubt.sigmoid())
-    is_literal = column("nonliteral").nan_to_num() + column("figurative").nan_to_num() == 0
+    is_literal = sum(column(name).nan_to_num() for name in ("nonliteral", *MODEL_LABELS)) == 0
     losses = {
         "nonliteral": cross_entropy(nonliteral, column("nonliteral"), 0.5 + 0.5 * is_content),
-        "figurative": cross_entropy(nonliteral + readier, column("figurative")),
+        **{
+            name: cross_entropy(nonliteral + _READIER_SPEED * more, column(name))
+            for name, more in zip(MODEL_LABELS, readier, strict=True)
+        },
         "opinion": cross_entropy(opinion, column("opinion")),
         "sentence": cross_entropy(
             sentences,
@@ -143,7 +156,7 @@ def train(sentences: pl.DataFrame, checkpoint) -> tuple[LargeNetwork, pl.DataFra
     network = LargeNetwork(encoder.bfloat16()).train()
     disturb(encoder, splitter)
     weights = {name: p for name, p in network.named_parameters() if p.requires_grad}
-    weights["readier"] = nn.Parameter(torch.zeros(()))
+    weights["readier"] = nn.Parameter(torch.zeros(len(MODEL_LABELS)))
     groups = [[p for name, p in weights.items() if name.endswith(".up") == up] for up in (0, 1)]
     optimizer = torch.optim.AdamW(
         [{"params": group} for group in groups], weight_decay=WEIGHT_DECAY, fused=True
@@ -159,8 +172,9 @@ def train(sentences: pl.DataFrame, checkpoint) -> tuple[LargeNetwork, pl.DataFra
     for step, batch in enumerate(steps[done:], done + 1):
         for group, rate in zip(optimizer.param_groups, (RATE, UP_RATE), strict=True):
             group["lr"] = rate * min(step / (0.05 * len(steps)), 1.1 - step / len(steps))
-        with sdpa_kernel(SDPBackend.MATH):  # the fused kernel's backward pass is slow on a CPU
-            _loss(network, batch, weights["readier"]).backward()
+        for _ in adversarial_turns(encoder) if batch[0]["source"] == "vua" else range(1):
+            with sdpa_kernel(SDPBackend.MATH):  # the fused kernel's backward pass is slow on a CPU
+                _loss(network, batch, weights["readier"]).backward()
         nn.utils.clip_grad_norm_(weights.values(), 1.0, foreach=True)
         optimizer.step()
         optimizer.zero_grad()
