@@ -123,9 +123,15 @@ def test_rtf_is_read_as_word_is():
     ]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "mac-roman"])
 def test_rtf_with_unescaped_letters(encoding):
-    assert prose("a.rtf", r"{\rtf1\ansi It’s a café.}".encode(encoding)) == "It’s a café.\n"
+    saved = r"{\rtf1\ansi It’s a café.}".encode(encoding)
+    assert prose("a.rtf", saved, encoding) == "It’s a café.\n"
+
+
+def test_rtf_loses_its_binary_pictures_alone():
+    saved = b"{\\rtf1 A red{\\pict\\bin4 \xff}\x00{} car in C:\\\\bin2 here.}"
+    assert prose("a.rtf", saved) == "A red car in C:\\bin2 here.\n"
 
 
 @pytest.mark.parametrize(
@@ -136,6 +142,7 @@ def test_rtf_with_unescaped_letters(encoding):
         ("a.pdf", pdf([[(72, 700, 10, FIRST)]], encrypted=True), "is encrypted"),
         ("a.srt", b"Only prose.", "no timed cues"),
         ("a.html", b"<p>\n\ncaf\xe9", "line 3.*--encoding"),
+        ("a.rtf", b"{\\rtf1\ncaf\xe9}", "line 2.*--encoding"),
         ("a.html", b"<div>" * 30_000, "inside one another"),
         (
             "a.epub",

@@ -1,12 +1,15 @@
 """RTF, read as Word's documents are."""
 
 import re
+from collections.abc import Iterator
+from dataclasses import replace
 
 from striprtf.striprtf import rtf_to_text
 
-from lexdim.io.documents.document import MOST_MARKUP, Document
+from lexdim.io.documents.document import Document
 
 _PICTURE = re.compile(rb"(?:[0-9a-fA-F]{64,}+\s*+)++")
+_BINARY = re.compile(rb"\\bin(\d{1,10}) ?|\\\\")  # or an escaped backslash
 _CONTROL = re.compile(r"\\(?:[a-z]+-?\d* ?|\r\n|.)|[{}]", re.DOTALL)
 # striprtf parts paragraphs as it does lines, puts bars between cells and keeps deleted text.
 _REWRITTEN = {
@@ -18,21 +21,21 @@ _REWRITTEN = {
 def prose(document: Document) -> list[str]:
     if not document.data.lstrip(b"\xef\xbb\xbf \r\n").startswith(rb"{\rtf"):
         raise ValueError("it does not begin as RTF does")
-    data = _PICTURE.sub(b"", document.data) if rb"\bin" not in document.data else document.data
-    document.check_size(len(data), MOST_MARKUP)
+    data = _PICTURE.sub(b"", b"".join(_around_binary(document.data)))
     # Otherwise striprtf adds each link's address to the text.
-    source = _decoded(data).replace("HYPERLINK ", "HYPERLINK")
+    source = replace(document, data=data).text().replace("HYPERLINK ", "HYPERLINK")
     text = rtf_to_text(_with_notes_last(source), errors="replace")  # type: ignore[no-untyped-call]
     # A character beyond 16 bits is written as two halves.
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").split("\n\n")
 
 
-def _decoded(data: bytes) -> str:
-    """RTF is meant to be ASCII, but scripts write UTF-8 into it, and old programs Windows-1252."""
-    try:
-        return data.decode()
-    except UnicodeError:
-        return data.decode("cp1252", "replace")
+def _around_binary(data: bytes) -> Iterator[bytes]:
+    done = 0
+    for found in _BINARY.finditer(data):
+        if found[1] and found.start() >= done:
+            yield data[done : found.start()]
+            done = found.end() + int(found[1])
+    yield data[done:]
 
 
 def _with_notes_last(source: str) -> str:
