@@ -15,13 +15,13 @@ import torch
 
 from lexdim.annotate.annotator import annotate_documents
 from lexdim.annotate.tokens import WordClass
-from lexdim.base.arrays import ratio
 from lexdim.english.words import Words, listed_count
 from lexdim.models.fitted import SHIPPED_MODELS
 from lexdim.models.readers.large_network import split_into_pieces
 from training.corpus import corpus_names, is_kept_from_readers, paragraphs_of, training_files
 from training.folders import MODELS, SEED, SHIPPED, whole_or_not, work_file
-from training.reader.examples import example_files, labelled_examples, tokens_of
+from training.reader.examples import HERE, example_files, labelled_examples, tokens_of
+from training.reader.expressions import expressions_in
 
 PARTS, PART_WORDS = 40, 100_000
 # The shares favour what users bring. A genre that runs out leaves its share to the others.
@@ -43,6 +43,7 @@ GENRE_SHARES = {
 }
 POOL_WORDS = 25_000_000  # to choose from
 LONGEST = 60  # tokens
+SHOWN, LONGEST_SHOWN = 4, 35  # sentences for each idiom or term, and their tokens
 HINTS = 32  # of the teacher's hidden units' principal components, which the student also learns
 
 
@@ -62,42 +63,58 @@ def pool_paragraphs() -> dict[str, list[str]]:
     return found
 
 
-def _sentences(paragraphs: list[str]) -> tuple[list[str], list[np.ndarray], np.ndarray]:
-    """Each sentence, the ids of its content words' lemmas, and its length in tokens."""
-    texts, lemmas, lengths = [], [], []
+def _sentences(paragraphs: list[str]) -> pl.DataFrame:
+    """Each sentence, its content words' lemmas as ids, its expressions and its length in tokens."""
+    parts = []
     for document, batch in annotate_documents(paragraphs):
         first, after = batch.sentence_bounds[:-1], batch.sentence_bounds[1:]
         places = zip(document[first], batch.start[first], batch.end[after - 1], strict=True)
-        texts += [paragraphs[doc][start:end] for doc, start, end in places]
         ids = batch.tokens.lemma.ids
         content = np.flatnonzero(
             (batch.tokens.word_class >= WordClass.NOUN) & (ids < listed_count())
         )
-        lemmas += np.split(ids[content], content.searchsorted(first[1:]))
-        lengths.append(after - first)
-    return texts, lemmas, np.concatenate(lengths)
+        lemmas = np.split(ids[content], content.searchsorted(first[1:]))
+        columns = {
+            "text": [paragraphs[doc][start:end] for doc, start, end in places],
+            "lemmas": pl.Series([own.tolist() for own in lemmas], dtype=pl.List(pl.Int32)),
+            "expressions": pl.Series(expressions_in(batch), dtype=pl.List(pl.Int32)),
+            "length": after - first,
+        }
+        parts.append(pl.DataFrame(columns))
+    return pl.concat(parts)
+
+
+def _drawn(pool: pl.DataFrame) -> pl.DataFrame:
+    """The sentences, in the order in which they are taken."""
+    uses = pool.select("lemmas").with_row_index().explode("lemmas").drop_nulls()
+    rarity = uses.select(1 / (pl.len().over("lemmas") + 20).sqrt()).to_series()
+    worth = (np.bincount(uses["index"], rarity, len(pool)) / (pool["length"].to_numpy() + 2)) ** 2
+    pool, worth = pool.with_columns(worth=worth), pl.col("worth")
+    # Sorting by these keys draws without replacement, in proportion to the worth.
+    chance = np.random.default_rng(SEED).exponential(size=len(pool))
+    pool = pool.with_columns(key=pl.lit(chance) / (worth + 0.05 * worth.mean().over("genre")))
+    pool = pool.filter(pl.col("length").is_between(2, LONGEST)).sort("key", maintain_order=True)
+    pool = pool.unique("text", maintain_order=True).with_row_index()
+    short = pool.filter(pl.col("length") <= LONGEST_SHOWN).select("index", "expressions")
+    shown = short.explode("expressions").drop_nulls().group_by("expressions").head(SHOWN)["index"]
+    pool = pool.sort(~pl.col("index").is_in(shown.implode()), maintain_order=True)
+    share = pl.col("genre").replace_strict(GENRE_SHARES)
+    return pool.sort((pl.col("length") - 2).cum_sum().over("genre") / share, maintain_order=True)
+
+
+def _choice_inputs() -> list[Path]:
+    return [Path(__file__), HERE / "expressions.py", *training_files()]
 
 
 def chosen_sentences() -> pl.DataFrame:
-    """Sentences, each in a `part`. Those with rarer words are likelier, since they teach more."""
-    path = work_file(
-        "distilled-sentences.parquet", __file__, *training_files(), SHIPPED / "annotator"
-    )
+    """Sentences, each in a `part`. Idioms come first, and rarer words are likelier."""
+    path = work_file("distilled-sentences.parquet", *_choice_inputs(), SHIPPED / "annotator")
     if not path.exists():
-        pools = {genre: _sentences(paragraphs) for genre, paragraphs in pool_paragraphs().items()}
-        used = np.concatenate([ids for _, lemmas, _ in pools.values() for ids in lemmas])
-        rarity = 1 / np.sqrt(np.bincount(used) + 20)
-        rng, tables = np.random.default_rng(SEED), []
-        for genre, (texts, lemmas, lengths) in pools.items():
-            worth = ratio(np.array([rarity[ids].sum() for ids in lemmas]), lengths + 2) ** 2
-            # Sorting by these keys draws without replacement, in proportion to the worth.
-            keys = rng.exponential(size=len(texts)) / (worth + 0.05 * worth.mean())
-            table = pl.DataFrame({"text": texts, "length": lengths, "key": keys})
-            table = table.filter(pl.col("length").is_between(2, LONGEST)).sort("key")
-            place = (pl.col("length") - 2).cum_sum() / GENRE_SHARES[genre]
-            tables.append(table.unique("text", maintain_order=True).with_columns(place=place))
-        table = pl.concat(tables).sort("place", maintain_order=True)
-        table = table.select("text", part=(pl.col("length") - 2).cum_sum() // PART_WORDS)
+        pool = pl.concat(
+            _sentences(paragraphs).with_columns(genre=pl.lit(genre))
+            for genre, paragraphs in pool_paragraphs().items()
+        )
+        table = _drawn(pool).select("text", part=(pl.col("length") - 2).cum_sum() // PART_WORDS)
         with whole_or_not(path) as part:
             table.filter(pl.col("part") < PARTS).write_parquet(part)
     return pl.read_parquet(path)
@@ -134,7 +151,7 @@ def _hint_axes() -> tuple[np.ndarray, np.ndarray]:
 
 def part_files() -> list[Path]:
     """The first has the labelled examples' own sentences."""
-    inputs = __file__, SHIPPED_MODELS / "large-reader.npz", *training_files(), *example_files()
+    inputs = *_choice_inputs(), SHIPPED_MODELS / "large-reader.npz", *example_files()
     return [work_file(f"distilled-{part:02}.parquet", *inputs) for part in range(PARTS + 1)]
 
 

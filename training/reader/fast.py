@@ -11,7 +11,6 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 import lexdim
 from lexdim.annotate.tokens import WordClass
-from lexdim.english.morphology import convert
 from lexdim.english.words import Words, listed_forms
 from lexdim.models.readers.judgement import as_rating, sense_concreteness
 from lexdim.models.word_table import VECTOR_STEPS
@@ -20,13 +19,14 @@ from training.reader.dev import report
 from training.reader.distil import part_files
 from training.reader.examples import LABELS, as_sentences, labelled_examples
 from training.reader.export import export
+from training.reader.expressions import base_forms
 from training.reader.student import Shape, Student, Vocabulary
 
 
 @dataclass(frozen=True)
 class Settings:
     shape: Shape = Shape()  # noqa: RUF009  (it is frozen)
-    epochs: int = 8
+    epochs: int = 12
     batch: int = 200  # sentences
     rate: float = 3e-3
     word_rate: float = 1e-2
@@ -65,14 +65,10 @@ class Lessons:
         return {name: torch.from_numpy(values) for name, values in found.items()}
 
 
-def _lemmas(forms: Words) -> Words:
-    return convert(convert(convert(forms, "verb"), "noun"), "adjective")
-
-
 def _own_forms(used: pl.Series, most: int) -> pl.Series:
     """The commonest forms, and the other forms of common words."""
     listed = listed_forms().words.to_frame("form")
-    listed = listed.with_columns(lemma=_lemmas(Words.of(listed["form"])).ids)
+    listed = listed.with_columns(lemma=base_forms(Words.of(listed["form"])).ids)
     counted = listed.join(used.value_counts(), "form", "left").fill_null(0)
     counted = counted.with_columns(worth=pl.col("count") + pl.col("count").sum().over("lemma") / 8)
     return counted.filter(pl.col("worth") >= 1).sort("worth", "form", descending=True)["form"][
@@ -95,9 +91,9 @@ def lessons(files: list, settings: Settings) -> Lessons:
         "sentence_opinion": expit(tokens["sentence_score"].to_numpy()[bounds[:-1]]),
     }
     # The labelled examples come first. There, half of each target is the label itself.
-    labels = examples.select(LABELS).explode(LABELS).to_dict() | {
-        "sentence_opinion": examples["sentence_opinion"]
-    }
+    of_words = examples.select(LABELS).explode(LABELS)
+    labels = of_words.with_columns(pl.col("nonliteral").fill_nan(pl.col("contrasted"))).to_dict()
+    labels["sentence_opinion"] = examples["sentence_opinion"]
     for name, target in targets.items():
         known = labels[name].is_not_nan().arg_true().to_numpy()
         target[known] = (target[known] + labels[name].to_numpy()[known]) / 2
@@ -118,7 +114,7 @@ def _student(forms: pl.Series, shape: Shape) -> Student:
     words, table = Words.of(forms), MODELS.table
     rated = lexdim.words(forms).select(pl.col("concreteness") - 3, 4 * pl.col("subjectivity") - 2)
     vocabulary = Vocabulary(
-        np.unique(_lemmas(words).ids, return_inverse=True)[1],
+        np.unique(base_forms(words).ids, return_inverse=True)[1],
         table.nearest_rows(words).astype(np.int64),
         rated.fill_null(0).to_numpy().astype(np.float32),
     )
