@@ -4,18 +4,18 @@ import numpy as np
 import polars as pl
 
 from lexdim.base.workers import map_in_order
-from lexdim.english.words import Remembered, WordIndex, Words, listed_forms
+from lexdim.english.words import Remembered, WordIndex, Words, listed_count, listed_forms
 
 
 def test_an_index_answers_alike_before_and_after_it_makes_its_tables():
     rng = random.Random(0)
     known = sorted({"".join(rng.choices("abcé猫 -", k=5)) for _ in range(9000)} | {"cab"})
     index, rows = WordIndex(pl.Series(known)), {word: row for row, word in enumerate(known)}
-    for size in (1, 5, 40, 200, 2000, 40, 1):
+    for size in (1, 5, 40, 200, 2000, listed_count() // 4, 40, 1):
         sought = ["".join(rng.choices("abcé猫 -", k=5)) for _ in range(size)]
         assert index.find(sought).tolist() == [rows.get(word, -1) for word in sought]
         assert [index.row(word) for word in sought] == index.find(sought).tolist()
-        assert index.at(np.arange(size)) == known[:size]
+        assert index.at(np.arange(len(known))[:size]) == known[:size]
         mixed = [*sought, *listed_forms().words.sample(size, seed=size)]
         assert index.rows(Words.of(mixed)).tolist() == [rows.get(word, -1) for word in mixed]
     assert WordIndex(pl.Series([], dtype=pl.String)).find(known).max() == -1

@@ -43,11 +43,13 @@ def _symbol_table() -> Symbols:
     table = np.full(_LAST_CHARACTER + 1, SPACE, np.uint8)
     characters = np.arange(0x10000, dtype=np.uint32).view("U1")
     table[np.strings.isalpha(characters).nonzero()] = FOREIGN_LETTER
-    for code in np.r_[33:0x2100, 0xFE00:0xFF5F].tolist():
-        if len(folded := fold(chr(code))) == 1 and folded.isascii() and folded.isprintable():
-            table[code] = ord(folded)
-        elif not folded and not chr(code).isspace() and fold(f"a{chr(code)}b") == "ab":
+    codes = np.r_[33:0x2100, 0xFE00:0xFF5F].tolist()
+    # In one call, since every start waits for this.
+    for code, folded in zip(codes, fold("\0".join(map(chr, codes))).split("\0"), strict=True):
+        if not folded:
             table[code] = DROPPED
+        elif len(folded) == 1 and "!" <= folded <= "~":
+            table[code] = ord(folded)
     capitals = np.strings.isupper(characters).nonzero()[0]
     table[capitals[table[capitals] > SPACE]] &= 0xDF  # the case bit, as in ASCII
     for code in _STYLED.tolist():

@@ -21,7 +21,7 @@ FORMS_FILE = DATA / "english" / "forms.parquet"
 _NOT_YET = -2  # no row and no score is this
 _FEW = 16  # words; a call into Polars costs as much as seeking these one by one
 # What a binary search costs, in units of one word's entry in the table that would replace it.
-_CALL_COST, _SEARCH_COST, _LONE_SEARCH_COST = 3000, 20, 50
+_CALL_COST, _SEARCH_COST, _LONE_SEARCH_COST, _FORM_COST = 3000, 20, 50, 5
 
 
 def _row_in(sorted_words: pl.Series, word: str) -> int:
@@ -44,6 +44,7 @@ class WordIndex:
     def __init__(self, sorted_words: pl.Series) -> None:
         self.words = sorted_words.rechunk()
         self._patience = self._lone_patience = len(self.words)
+        self._spent_on_forms = 0
 
     def __reduce__(self) -> tuple[Any, ...]:
         """The tables stay behind, since each process hashes strings in its own way."""
@@ -102,8 +103,8 @@ class WordIndex:
 
     def rows(self, words: "Words") -> Integers:
         """The same for words as integers."""
-        self._patience -= _SEARCH_COST * len(words)
-        if self._patience > 0:
+        self._spent_on_forms += _CALL_COST + _FORM_COST * len(words)
+        if self._spent_on_forms < listed_count():  # this table has an entry for every listed form
             return self.find(words.strings())
         rows = self._row_of_form.take(words.ids, mode="clip")
         if len(unlisted := words.unlisted_positions()):
